@@ -1,0 +1,1 @@
+"""What holds state: the socket server, the watcher, the store and recall."""

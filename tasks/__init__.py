@@ -1,0 +1,1 @@
+"""The queue, and what each job computes. Records in, records out: no SQL, no sockets."""

@@ -1,0 +1,83 @@
+"""The folder of exported models, filled on first use."""
+
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from claude_mem.tasks.models.exported import MANIFEST_FILE, Exported, Manifest, Purpose
+from claude_mem.tasks.records import Vector
+
+EXPORT_SECONDS = 3600
+NO_TELEMETRY = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+
+
+class ModelError(Exception):
+    """A model could not be loaded; the message says why."""
+
+
+def identity(name: str) -> str:
+    """A name for a model's vectors, which changes when the files of a model folder do."""
+    files = sorted(Path(name).rglob("*")) if os.path.isabs(name) else []
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+    digest = hashlib.sha256(repr((name, stamps)).encode()).hexdigest()[:10]
+    return f"{re.sub(r'[^A-Za-z0-9.-]', '_', Path(name).name)[:60]}-{digest}"
+
+
+def is_prepared(name: str, cache: Path) -> bool:
+    return (cache / identity(name) / MANIFEST_FILE).exists()
+
+
+def prepare(purpose: Purpose, name: str, cache: Path) -> Path:
+    """Download and export a model, unless that was done before."""
+    folder = cache / identity(name)
+    cache.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / MANIFEST_FILE).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            _export(purpose, name, folder)
+    return folder
+
+
+def load(
+    purpose: Purpose, name: str, cache: Path, threads: int
+) -> tuple[Callable[..., Vector], Manifest]:
+    folder = prepare(purpose, name, cache)
+    try:
+        manifest = Manifest.read(folder)
+        if manifest.passed:
+            return Exported(folder, manifest.token_limit, threads), manifest
+        os.environ.update(NO_TELEMETRY)
+        from claude_mem.tasks.models.reference import Reference
+
+        return Reference(purpose, name, offline=True), manifest
+    except Exception as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise ModelError(f"the cached copy of {name} was damaged and will be rebuilt") from error
+
+
+def _export(purpose: Purpose, name: str, folder: Path) -> None:
+    command = [sys.executable, "-m", "claude_mem.tasks.models.export", purpose, name, str(folder)]
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as output,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            env=os.environ | NO_TELEMETRY,
+        ) as child,
+    ):
+        if child.wait(EXPORT_SECONDS):
+            output.seek(0)
+            causes = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", output.read(), re.MULTILINE)
+            cause = causes[-1][:300] if causes else f"the export ended with {child.returncode}"
+            raise ModelError(f"cannot load {name}: {cause}")

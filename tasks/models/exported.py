@@ -1,0 +1,66 @@
+"""A model in the cache folder, served by onnxruntime."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import onnxruntime
+
+from claude_mem.tasks.models.tokenizer import load_tokenizer
+from claude_mem.tasks.records import Vector
+
+Purpose = Literal["embedder", "reranker"]
+
+GRAPH_FILE = "model.onnx"
+MANIFEST_FILE = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What the export found. A model that failed the check is served by the reference."""
+
+    passed: bool
+    agreement: float
+    token_limit: int
+    query_prefix: str = ""
+    document_prefix: str = ""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        return cls(**json.loads((folder / MANIFEST_FILE).read_text(encoding="utf-8")))
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+
+def spare_cores() -> int:
+    """Leave the user a core."""
+    return min(4, max(1, (os.cpu_count() or 1) - 1))
+
+
+class Exported:
+    """Runs one text at a time.
+
+    Activations are quantized over the whole input, so in a batch a text's vector would depend
+    on its neighbours. Alone it is always the same, and nothing is spent on padding.
+    """
+
+    def __init__(self, folder: Path, token_limit: int, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(
+            str(folder / GRAPH_FILE), options, providers=["CPUExecutionProvider"]
+        )
+        self._input_names = [node.name for node in self._session.get_inputs()]
+        self._tokenize = load_tokenizer(folder, token_limit)
+
+    def __call__(self, text: str, pair: str | None = None) -> Vector:
+        inputs = self._tokenize(text, pair)
+        (output,) = self._session.run(None, {name: inputs[name] for name in self._input_names})
+        return np.asarray(output[0], np.float32)

@@ -1,0 +1,35 @@
+"""The two models, as the rest of the product calls them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from claude_mem.tasks.models.cache import identity, load
+from claude_mem.tasks.models.exported import spare_cores
+from claude_mem.tasks.records import Vector
+
+
+class Embedder:
+    def __init__(self, name: str, cache: Path, threads: int | None = None) -> None:
+        self.name, self.identity = name, identity(name)
+        self._run, self.manifest = load("embedder", name, cache, threads or spare_cores())
+
+    def __call__(self, texts: Sequence[str]) -> Vector:
+        return np.array([self._unit(self.manifest.document_prefix + text) for text in texts])
+
+    def query(self, text: str) -> Vector:
+        return self._unit(self.manifest.query_prefix + text)
+
+    def _unit(self, text: str) -> Vector:
+        vector = self._run(text)
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
+
+
+class Reranker:
+    def __init__(self, name: str, cache: Path) -> None:
+        # Someone is waiting for this one, so it may use the spare core too.
+        self._run, _ = load("reranker", name, cache, spare_cores() + 1)
+
+    def __call__(self, query: str, texts: Sequence[str]) -> Vector:
+        return np.array([self._run(query, text).item() for text in texts], np.float32)
