@@ -1,0 +1,67 @@
+"""Records from a JSON Lines file that another program is still writing."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO
+
+from claude_mem.tasks.formats.fields import Record
+
+MAX_LINE_BYTES = 32 << 20  # a prompt with several screenshots has a few megabytes
+
+_ALWAYS_PARSED_BYTES = 256  # short lines are cheap to parse, which shows the broken ones
+_PADDING = "\ufeff\0 \t\r\n"
+_DECODER = json.JSONDecoder(strict=False)
+
+
+@dataclass
+class Lines:
+    """A position in a file."""
+
+    offset: int = 0
+    broken: int = 0
+    in_long_line: bool = False
+
+    def read(
+        self, file: IO[bytes], stop: int, is_noise: Callable[[bytes], bool]
+    ) -> Iterator[Record]:
+        """Advances to the first line end past `stop`, or as far as the file is written."""
+        while self.offset < stop and (line := file.readline(MAX_LINE_BYTES)):
+            ended = line.endswith(b"\n")
+            if self.in_long_line or (not ended and len(line) == MAX_LINE_BYTES):
+                self.broken += not self.in_long_line
+                self.in_long_line = not ended
+            elif not (
+                len(line) > _ALWAYS_PARSED_BYTES
+                and line.endswith((b"}\n", b"}\r\n"))
+                and is_noise(line)
+            ):
+                records, whole = _parse(line)
+                if not ended and not whole:
+                    return  # the rest of it is still to be written
+                self.broken += not whole
+                yield from records
+            self.offset += len(line)
+
+
+def _parse(line: bytes) -> tuple[list[Record], bool]:
+    """The objects on a line, and whether that is all of it.
+
+    A last line is read before its newline arrives, so what is later appended to the same line
+    must not change how its first object reads.
+    """
+    text = line.decode(errors="replace").strip(_PADDING)
+    records: list[Record] = []
+    position = 0
+    while position < len(text):
+        if text[position] in _PADDING:
+            position += 1
+            continue
+        try:
+            record, position = _DECODER.raw_decode(text, position)
+        except (ValueError, RecursionError):
+            return records, False
+        if not isinstance(record, dict):
+            return records, False
+        records.append(record)
+    return records, True
