@@ -1,16 +1,132 @@
 """A Claude.ai data export: a ZIP that holds conversations.json, or that file alone."""
 
+import io
+import json
+import re
+import zipfile
+import zlib
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path, PurePosixPath
+from typing import IO
 
+from claude_mem.tasks.formats.fields import Record, mappings, name, prose, string
+from claude_mem.tasks.formats.reader import Reader, Source
 from claude_mem.tasks.records import Message, Session
 
-MAX_EXPORT_BYTES = 1 << 30
+MAX_EXPORT_BYTES = 4 << 30  # of conversations.json, unpacked
+MAX_CONVERSATION_CHARS = 64 << 20  # one conversation at a time is in memory
+
+_FILE_NAME = "conversations.json"
+_READ_CHARS = 1 << 20
+_SEPARATOR = re.compile(r"[\s,]*")
+_UNSUPPORTED_BLOCK = "```\nThis block is not supported on your current device yet.\n```"
 
 
 class NotAnExport(ValueError):
     """The file is of another kind."""
 
 
+@dataclass
+class ClaudeAi(Reader):
+    client = "claude-ai"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return "chat_messages" in record and bool(name(record.get("uuid")))
+
+    def read(self, record: Record) -> None:
+        self.session = name(record.get("uuid"))
+        self.note_time(record.get("created_at"))
+        for message in mappings(record.get("chat_messages")):
+            self.note_time(message.get("created_at"))
+            text = prose(message.get("content")) or string(message.get("text"))
+            id = name(message.get("uuid")) or self.next_id()
+            if message.get("sender") == "human":
+                self.say(id, "prompt", text)
+            elif message.get("sender") == "assistant":
+                self.say(id, "reply", text.replace(_UNSUPPORTED_BLOCK, ""))
+
+
 def read_export(path: Path) -> Iterator[tuple[Session, Message]]:
-    raise NotAnExport(path)
+    """Refuses a file of another kind at once. Damage is raised when the reading reaches it."""
+    conversations = _conversations(path)
+    first = list(islice(conversations, 1))
+    if first and not ClaudeAi.recognises(first[0]):
+        raise NotAnExport(f"{path} is not a Claude.ai export: it holds no chat_messages.")
+    return _messages(chain(first, conversations), Source(path, path.stat().st_mtime))
+
+
+def _messages(conversations: Iterator[Record], source: Source) -> Iterator[tuple[Session, Message]]:
+    for conversation in filter(ClaudeAi.recognises, conversations):
+        reader = ClaudeAi().begin(source)
+        reader.read(conversation)
+        yield from ((session, e) for session, e in reader.events if isinstance(e, Message))
+
+
+def _conversations(path: Path) -> Iterator[Record]:
+    try:
+        with _open(path) as file:
+            yield from _array(io.TextIOWrapper(file, "utf-8-sig", errors="replace"), path)
+    except (zipfile.BadZipFile, zlib.error, EOFError, json.JSONDecodeError) as error:
+        raise ValueError(f"{path} is damaged or cut short. Download the export again.") from error
+    except RecursionError as error:
+        raise ValueError(f"{path} is nested too deeply to be a Claude.ai export.") from error
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("rb") as file:
+        if not file.peek(2).startswith(b"PK"):
+            _check_size(path.stat().st_size, path)
+            yield file
+            return
+        with zipfile.ZipFile(file) as archive:
+            members = (
+                m for m in archive.infolist() if PurePosixPath(m.filename).name == _FILE_NAME
+            )
+            if not (member := next(members, None)):
+                raise NotAnExport(f"{path} is not a Claude.ai export: it has no {_FILE_NAME}.")
+            _check_size(member.file_size, path)  # zipfile unpacks no more than this
+            try:
+                unpacked = archive.open(member)
+            except RuntimeError as error:  # encrypted, or packed in a way that zipfile lacks
+                raise ValueError(f"Unpack {path} yourself, and import {_FILE_NAME}.") from error
+            yield unpacked
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_EXPORT_BYTES:
+        limit = MAX_EXPORT_BYTES >> 30
+        raise ValueError(f"{path} holds over {limit} GiB of conversations. Import it in parts.")
+
+
+def _array(file: IO[str], path: Path) -> Iterator[Record]:
+    """The objects of a JSON array, without holding all of it."""
+    decoder = json.JSONDecoder(strict=False)
+    text = file.read(_READ_CHARS).lstrip()
+    if not re.match(r"\[\s*[{\]]", text):
+        raise NotAnExport(f"{path} is not a Claude.ai export: it is no list of conversations.")
+    position = 1
+    while True:
+        if separator := _SEPARATOR.match(text, position):
+            position = separator.end()
+        if text.startswith("]", position):
+            return
+        try:
+            item, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError:
+            text, position = text[position:], 0
+            if len(text) >= MAX_CONVERSATION_CHARS:
+                raise ValueError(
+                    f"{path} is damaged, or has a conversation of over {MAX_CONVERSATION_CHARS:,} "
+                    "characters. Remove it, or download the export again."
+                ) from None
+            room = MAX_CONVERSATION_CHARS - len(text)
+            if not (more := file.read(min(room, max(len(text), _READ_CHARS)))):
+                raise
+            text += more
+        else:
+            yield from mappings([item])

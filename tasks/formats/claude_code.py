@@ -24,13 +24,13 @@ _MACHINE_PROMPTS = (
 )
 _ERRORS = ("API Error:", "No response requested.", "(no content)")
 # Their arguments set up the client, and say nothing about the work.
-_SETTINGS_COMMANDS = frozenset(
-    "add-dir agents cd color config effort export fast login mcp model output-style permissions "
-    "plugin plugins rename resume theme".split()
+_SETTINGS_COMMAND = re.compile(
+    "/?(?:add-dir|agents|cd|color|config|effort|export|fast|login|mcp|model|output-style"
+    "|permissions|plugins?|rename|resume|theme)"
 )
 
 _FRAME = FRAME_TAG.encode()
-_TOOL_RESULT_SIGNS = (b'"text"', b'"answers"', b"the user said:", _FRAME)
+_TOOL_RESULT_SIGNS = (b'"answers"', b"the user said:", _FRAME)
 _NOISE = re.compile(
     rb'"type": ?"(tool_result|tool_use|thinking|progress|attachment|file-history-snapshot'
     rb'|api-request[a-z-]*|queue-operation)"'
@@ -40,9 +40,6 @@ _NOISE = re.compile(
 @dataclass
 class ClaudeCode(Reader):
     client = "claude-code"
-
-    unfinished: str = ""  # the last reply, while an interrupt could still show it to be cut off
-    unnamed: int = 0  # how many records had no uuid
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -68,7 +65,7 @@ class ClaudeCode(Reader):
         kind = record.get("type")
         if kind not in ("user", "assistant", "attachment", "system") or record.get("isSidechain"):
             return
-        session = name(record.get("sessionId")) or self.session or name(self.path.stem)
+        session = name(record.get("sessionId")) or self.session or self.source.session_id()
         if session != self.session:  # older versions resume by copying another session's lines
             self.session, self.cwd, self.trail, self.last_said = session, None, [], 0
         self.cwd = self.cwd or name(record.get("cwd")) or None
@@ -94,9 +91,8 @@ class ClaudeCode(Reader):
         if plan:
             self.say(self._id(record), "plan", f"{text}\n\n{plan}")
         elif text and not text.startswith(_ERRORS):
-            id = self._id(record)
-            if self.say(id, "reply", text) and not calls and not message.get("stop_reason"):
-                self.unfinished = id
+            finished = bool(calls or message.get("stop_reason"))
+            self.say(self._id(record), "reply", text, finished=finished)
 
     def _read_attachment(self, record: Record) -> None:
         attachment = mapping(record.get("attachment"))
@@ -108,19 +104,20 @@ class ClaudeCode(Reader):
             self.recall(attachment.get("content"))
 
     def _read_user(self, record: Record) -> None:
-        unfinished, self.unfinished = self.unfinished, ""
         content = mapping(record.get("message")).get("content")
         text = prose(content)
+        # The other marker, "… for tool use]", follows prose that was finished.
+        if text.startswith(f"{_INTERRUPT}]") and record.get("parentUuid") in (
+            self.unfinished,
+            None,
+        ):
+            self.interrupt()
+        self.unfinished = ""
         results = [block for block in mappings(content) if block.get("type") == "tool_result"]
         if results:
-            self._read_results(record, results, text)
+            self._read_results(record, results)
         elif text.startswith(_INTERRUPT):
-            # The other marker, "… for tool use]", follows prose that was finished.
-            marker, _, rest = public(text).partition("]")
-            follows = record.get("parentUuid") in (unfinished, None)
-            if unfinished and follows and marker == _INTERRUPT:
-                self.take_back([unfinished])
-            self.say(self._id(record), "prompt", rest)
+            self._read_prompt(record, public(text).partition("]")[2])
         elif text.startswith(_PLAN) or record.get("planContent"):
             plan = _PLAN_FOOTER.split(public(text).removeprefix(_PLAN))[0]
             self.say(self._id(record), "plan", plan)
@@ -137,7 +134,7 @@ class ClaudeCode(Reader):
             self.start_turn(parent)
         self.say(id, "prompt", typed)
 
-    def _read_results(self, record: Record, results: list[Record], beside: str) -> None:
+    def _read_results(self, record: Record, results: list[Record]) -> None:
         outputs = [prose(result.get("content")) for result in results]
         self.recall(outputs)
         answers = mapping(mapping(record.get("toolUseResult")).get("answers"))
@@ -149,18 +146,10 @@ class ClaudeCode(Reader):
         if any(corrections):
             self.say(self._id(record), "correction", "\n\n".join(dict.fromkeys(corrections)))
         elif answers:
-            self.say(self._id(record), "answer", answer_lines(answers))
+            self.answer(self._id(record), ((q, prose(a)) for q, a in answers.items()))
 
     def _id(self, record: Record) -> str:
-        if uuid := name(record.get("uuid")):
-            return uuid
-        self.unnamed += 1
-        return f"{self.session}:{self.unnamed}"
-
-
-def answer_lines(answers: Record) -> str:
-    pairs = ((question.split(), prose(answer).split()) for question, answer in answers.items())
-    return "\n".join(" ".join([*question, "→", *answer]) for question, answer in pairs if answer)
+        return name(record.get("uuid")) or self.next_id()
 
 
 def _is_human(record: Record) -> bool:
@@ -175,7 +164,7 @@ def _is_human(record: Record) -> bool:
 def _typed(text: str) -> str:
     """The part of a prompt that the person typed."""
     if text.lstrip().startswith(("<command-name>", "<command-message>")):
-        if inside("command-name", text).lstrip("/") in _SETTINGS_COMMANDS:
+        if _SETTINGS_COMMAND.fullmatch(inside("command-name", text)):
             return ""
         text = inside("command-args", text)
     text = clean_prompt(text)

@@ -9,7 +9,7 @@ from claude_mem.tasks.formats.fields import Record
 
 MAX_LINE_BYTES = 32 << 20  # a prompt with several screenshots has a few megabytes
 
-_ALWAYS_PARSED_BYTES = 256  # short lines are cheap to parse, which shows the broken ones
+_ALWAYS_PARSED_BYTES = 256
 _PADDING = "\ufeff\0 \t\r\n"
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -31,20 +31,25 @@ class Lines:
             if self.in_long_line or (not ended and len(line) == MAX_LINE_BYTES):
                 self.broken += not self.in_long_line
                 self.in_long_line = not ended
-            elif not (
-                len(line) > _ALWAYS_PARSED_BYTES
-                and line.endswith((b"}\n", b"}\r\n"))
-                and is_noise(line)
-            ):
-                records, whole = _parse(line)
-                if not ended and not whole:
+            elif not ended:
+                records, whole = parse_line(line)
+                if not whole:
                     return  # the rest of it is still to be written
+                if not _is_skipped(line, is_noise):
+                    yield from records
+            elif not _is_skipped(line, is_noise):
+                records, whole = parse_line(line)
                 self.broken += not whole
                 yield from records
             self.offset += len(line)
 
 
-def _parse(line: bytes) -> tuple[list[Record], bool]:
+def _is_skipped(line: bytes, is_noise: Callable[[bytes], bool]) -> bool:
+    """Short lines and those that were cut off are parsed, which is how broken ones are counted."""
+    return line[_ALWAYS_PARSED_BYTES:].rstrip().endswith(b"}") and is_noise(line)
+
+
+def parse_line(line: bytes) -> tuple[list[Record], bool]:
     """The objects on a line, and whether that is all of it.
 
     A last line is read before its newline arrives, so what is later appended to the same line

@@ -1,32 +1,157 @@
 """Steps through a transcript of any format, from where the last step ended."""
 
+import io
 import json
 import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import IO
 
+import zstandard
+
+from claude_mem.tasks.formats import cursor as cursor_format
 from claude_mem.tasks.formats.claude_code import ClaudeCode
-from claude_mem.tasks.formats.lines import Lines
-from claude_mem.tasks.formats.reader import Reader
+from claude_mem.tasks.formats.codex import Codex
+from claude_mem.tasks.formats.copilot import Copilot
+from claude_mem.tasks.formats.fields import Record
+from claude_mem.tasks.formats.gemini import Gemini
+from claude_mem.tasks.formats.lines import Lines, parse_line
+from claude_mem.tasks.formats.reader import Reader, Source
 from claude_mem.tasks.records import Chunk
 
 STEP_BYTES = 8 << 20
-_READERS: dict[str, type[Reader]] = {reader.client: reader for reader in (ClaudeCode,)}
+MAX_DOCUMENT_BYTES = 64 << 20  # for the formats that can only be read whole
+
+_BUFFER_BYTES = 1 << 16
+_SAMPLE_BYTES = 4096
+_LOOK_BACK_BYTES = 1 << 20
+_READERS: dict[str, type[Reader]] = {
+    reader.client: reader for reader in (ClaudeCode, Codex, Copilot, Gemini, cursor_format.Cursor)
+}
+_JSON_DOCUMENT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \r]*\n\s*"')
+_TEXT_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:user|assistant):[ \r]*\n")
 
 
 def is_transcript(path: Path) -> bool:
-    return path.suffix == ".jsonl" and "subagents" not in path.parts
+    """Whether a file of this name and place can hold a conversation with the user."""
+    name, folders = path.name, path.parts[-5:-1]
+    if "subagents" in folders or "tool-results" in folders[-1:] or folders[-2:-1] == ("chats",):
+        return False
+    if name.endswith(".jsonl"):
+        return name != "history.jsonl" and not re.fullmatch(r"agent-[0-9a-f]{6,}\.jsonl", name)
+    if name.endswith(".jsonl.zst"):
+        return not path.with_suffix("").exists()
+    if name.endswith(".json"):
+        return name.startswith("session-")
+    return name.endswith(".txt") and cursor_format.FOLDER in folders
+
+
+@dataclass
+class _Cursor:
+    stamp: list[int] = field(default_factory=list)  # inode, size and mtime at the last step
+    checksum: int = 0  # of the start and the end of what was read
+    lines: Record = field(default_factory=dict)
+    client: str = ""  # empty until a record shows the format
+    reader: Record = field(default_factory=dict)
 
 
 def read_transcript(path: Path, cursor: str | None) -> Chunk:
-    saved = json.loads(cursor) if cursor else {"lines": {}, "reader": {}}
-    lines, reader = Lines(**saved["lines"]), ClaudeCode(**saved["reader"])
-    with path.open("rb") as file:
-        reader.begin(path, os.fstat(file.fileno()).st_mtime)
-        file.seek(lines.offset)
-        stop = lines.offset + STEP_BYTES
-        for record in lines.read(file, stop, reader.is_noise):
-            reader.read(record)
-    from dataclasses import asdict
+    """One bounded step. Bad content is counted and never raised; an OSError is raised."""
+    saved = _Cursor(**json.loads(cursor)) if cursor else _Cursor()
+    with path.open("rb", _BUFFER_BYTES) as file:
+        status = os.fstat(file.fileno())
+        stamp = [status.st_ino, status.st_size, status.st_mtime_ns]
+        if stamp != saved.stamp and not _only_grew(file, saved, stamp):
+            saved = _Cursor()
+        start = os.pread(file.fileno(), _SAMPLE_BYTES, 0)
+        if _JSON_DOCUMENT.match(start) or _TEXT_DOCUMENT.match(start):
+            return _read_document(file, Source(path, status.st_mtime), saved, stamp)
+        return _read_lines(file, path, saved, stamp)
 
-    cursor = json.dumps({"lines": asdict(lines), "reader": asdict(reader)})
-    return Chunk(reader.events, cursor, lines.broken, lines.offset >= stop)
+
+def _only_grew(file: IO[bytes], saved: _Cursor, stamp: list[int]) -> bool:
+    return (
+        saved.stamp[:1] == stamp[:1]
+        and saved.stamp[1] < stamp[1]
+        and saved.checksum == _checksum(file, Lines(**saved.lines).offset)
+    )
+
+
+def _checksum(file: IO[bytes], offset: int) -> int:
+    size = min(offset, _SAMPLE_BYTES)
+    start, end = (os.pread(file.fileno(), size, at) for at in (0, offset - size))
+    return zlib.crc32(start + end)
+
+
+def _read_lines(file: IO[bytes], path: Path, saved: _Cursor, stamp: list[int]) -> Chunk:
+    lines = Lines(**saved.lines)
+    source = Source(path, stamp[2] / 1e9, lambda text: _look_back(path, lines.offset, text))
+    reader = _READERS[saved.client](**saved.reader).begin(source) if saved.client else None
+    # A packed file is unpacked from its start at every step, so its steps double.
+    stop = lines.offset + max(STEP_BYTES, lines.offset if path.suffix == ".zst" else 0)
+    damaged = False
+    try:
+        stream = _from(file, path, lines.offset)
+        for record in lines.read(stream, stop, lambda line: bool(reader and reader.is_noise(line))):
+            if reader := reader or _reader_for(record, source):
+                reader.read(record)
+    except zstandard.ZstdError:
+        damaged = True
+    after = _Cursor(stamp, _checksum(file, lines.offset), asdict(lines))
+    if reader:
+        after.client, after.reader = reader.client, reader.state()
+    skipped = (lines.broken if reader else 0) + damaged
+    return Chunk(reader.events if reader else [], _dump(after), skipped, lines.offset >= stop)
+
+
+def _read_document(file: IO[bytes], source: Source, saved: _Cursor, stamp: list[int]) -> Chunk:
+    """Gemini's legacy JSON and Cursor's text, which are read whole whenever they change."""
+    if saved.stamp == stamp:
+        return Chunk([], _dump(saved), Lines(**saved.lines).broken)
+    data = file.read() if stamp[1] <= MAX_DOCUMENT_BYTES else b""
+    records: Iterable[Record]
+    if _TEXT_DOCUMENT.match(data):
+        records, whole = cursor_format.text_records(data.decode("utf-8-sig", "replace")), True
+    else:
+        records, whole = parse_line(data)
+    reader = None
+    for record in records:
+        if reader := reader or _reader_for(record, source):
+            reader.read(record)
+    broken = int(not (data and whole))
+    return Chunk(
+        reader.events if reader else [], _dump(_Cursor(stamp, lines={"broken": broken})), broken
+    )
+
+
+def _reader_for(record: Record, source: Source) -> Reader | None:
+    return next((r().begin(source) for r in _READERS.values() if r.recognises(record)), None)
+
+
+def _from(file: IO[bytes], path: Path, offset: int) -> IO[bytes]:
+    """The file's content from an offset on, unpacked if need be."""
+    if path.suffix != ".zst":
+        file.seek(offset)
+        return file
+    unpacked = zstandard.ZstdDecompressor().stream_reader(
+        file, read_across_frames=True, closefd=False
+    )
+    unpacked.seek(offset)
+    return io.BufferedReader(unpacked)
+
+
+def _look_back(path: Path, offset: int, text: str) -> Iterator[Record]:
+    """Finds the question to an answer, which the cursor may not remember."""
+    start = max(0, offset - _LOOK_BACK_BYTES)
+    with path.open("rb") as file:
+        recent = _from(file, path, start).read(offset - start)
+    for line in recent.split(b"\n"):
+        if text.encode() in line:
+            yield from parse_line(line)[0]
+
+
+def _dump(cursor: _Cursor) -> str:
+    return json.dumps(vars(cursor), separators=(",", ":"))

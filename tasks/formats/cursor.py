@@ -1,0 +1,79 @@
+"""Cursor: ~/.cursor/projects/<dashed path>/agent-transcripts/, without ids, times or cwd."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from claude_mem.tasks.clean import inside, public
+from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose, string
+from claude_mem.tasks.formats.reader import Reader
+
+FOLDER = "agent-transcripts"
+
+# Some models' reasoning is appended to the reply: a bold title, then a first-person paragraph.
+_REASONING = re.compile(r"(?:\A|\n\n)\*\*[A-Z][a-z]+ing [^*\n]{1,80}\*\*\n\n[^\n]{0,300}?\bI\b")
+_SPEAKER = re.compile(r"^(user|assistant):[ \t]*\r?$", re.MULTILINE)
+# A marker's line, with the indented or empty lines that belong to it.
+_MACHINE_BLOCK = re.compile(
+    r"^\[(?:Thinking|Tool call|Tool result)\].*+(?:\n(?:[ \t].*+|\r?$))*+", re.MULTILINE
+)
+
+
+@dataclass
+class Cursor(Reader):
+    client = "cursor"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        return record.get("role") in ("user", "assistant") and "message" in record
+
+    def read(self, record: Record) -> None:
+        if not self.session:
+            self.session = self.source.session_id()
+            self.cwd = _workspace(self.source.path)
+        content = mapping(record.get("message")).get("content")
+        text = prose(content)
+        if record.get("role") == "user":
+            self.recall(content)
+            if "<user_query>" in text or text.lstrip().startswith("<"):
+                text = inside("user_query", text)
+            self.say(self.next_id(), "prompt", text)
+        elif record.get("role") == "assistant":
+            text = _REASONING.split(text, maxsplit=1)[0].replace("[REDACTED]", "")
+            self.say(self.next_id(), "reply", text)
+            for call in mappings(content):
+                if call.get("name") == "CreatePlan":
+                    self.say(self.next_id(), "plan", string(mapping(call.get("input")).get("plan")))
+
+
+def text_records(text: str) -> Iterator[Record]:
+    """A plain text transcript, as the records that a JSON Lines one would have."""
+    parts = _SPEAKER.split(public(text))
+    for role, said in zip(parts[1::2], parts[2::2], strict=True):
+        content = _MACHINE_BLOCK.sub("", said) if role == "assistant" else said
+        yield {"role": role, "message": {"content": content}}
+
+
+def _workspace(transcript: Path) -> str | None:
+    """The one folder on this machine that the dashed name can stand for."""
+    project = next((each.parent for each in transcript.parents if each.name == FOLDER), None)
+    words = _words(project.name) if project else []
+    found = list(islice(_folders(Path("/"), words), 2)) if words else []
+    return name(str(found[0])) if len(found) == 1 else None
+
+
+def _folders(root: Path, words: list[str]) -> Iterator[Path]:
+    if not words:
+        yield root
+        return
+    _, children, _ = next(os.walk(root), (root, [], []))
+    for child in children:
+        if (start := _words(child)) and words[: len(start)] == start:
+            yield from _folders(root / child, words[len(start) :])
+
+
+def _words(folder: str) -> list[str]:
+    return re.findall(r"[A-Za-z0-9]+", folder)

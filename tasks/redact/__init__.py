@@ -1,0 +1,34 @@
+"""Replaces keys, tokens and passwords, and leaves the rest of a text as it is.
+
+A secret is known by its shape (`keys`) or by the words beside it (`code`, `prose`). Patterns
+run only where a cheap search points them, and each looks at a bounded stretch, so time is linear.
+"""
+
+from claude_mem.tasks.redact.code import IN_CODE
+from claude_mem.tasks.redact.keys import known_keys
+from claude_mem.tasks.redact.label import Labels
+from claude_mem.tasks.redact.prose import IN_PROSE
+
+REDACTED = "[redacted]"
+
+_LABELS = Labels(IN_CODE + IN_PROSE)
+_PASSES = 4  # a replacement can bring a label and its value close enough to be seen together
+
+
+def redact(text: str) -> str:
+    for _ in range(_PASSES):
+        spans = secret_spans(text)
+        if not spans:
+            break
+        kept, position = [], 0
+        for start, end in spans:
+            if start >= position:
+                kept += [text[position:start], REDACTED]
+            position = max(position, end)
+        text = "".join([*kept, text[position:]])
+    return text
+
+
+def secret_spans(text: str) -> list[tuple[int, int]]:
+    """In order of their starts. They may overlap."""
+    return sorted([*known_keys(text), *_LABELS.secrets(text)])
