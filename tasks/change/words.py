@@ -48,9 +48,10 @@ ASIDE = _pattern(r"""
 REASON = _pattern(r"""
     \b(because|since|so that|in order to|otherwise|for example|for instance|such as|as in|even if
     |regardless)\b|\be\.g\.|(,|;| -|\s?[—–])\s*(to|so|it|it's|they|this|that|that's|as(?! (i|we) (said|ment|disc))|which)\b
-    |(?<!decided)(?<!you)(?<!want)(?<!need)(?<!have)(?<!remember)(?<!sure)(?<!going) to 
+    |(?<!decided)(?<!you)(?<!want)(?<!need)(?<!have)(?<!remember)(?<!sure)(?<!going) to[ ]
     (keep|avoid|indicate|help|make|ensure|maintain|distinguish|improve|prevent|reduce|save|denote)\b
     |\bfor (consistency|clarity|readability|speed|performance|simplicity|better)\b
+    |\.\s(this|it|it's|that|otherwise)\b|。(这样|否则|不然)
     |因为|,\s*(为了|这样|否则|不然|以免|避免|方便)
 """)
 CLAUSE_BREAK = _pattern(r"""

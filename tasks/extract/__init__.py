@@ -1,25 +1,73 @@
 """Finding the statements worth keeping in a message."""
 
-import re
 from collections.abc import Sequence
 
-from claude_mem.tasks.records import Embed, Message, Statement
-from claude_mem.tasks.text.sentences import sentences
+from claude_mem.tasks.extract import choices, cues, describe, judge, wording
+from claude_mem.tasks.extract.lessons import lesson
+from claude_mem.tasks.records import Embed, MemoryType, Message, Statement
 from claude_mem.tasks.text.terms import simplified
 
-_CUE = re.compile(
-    r"\b(we (decided|use|switched)|i prefer|always|never|from now on|runs in)\b|决定|改用|统一|一律",
-    re.IGNORECASE,
-)
+CHOICE_CONFIDENCE = 0.8
+LESSON_CONFIDENCE = 0.5
+MOST_INFERRED = 3  # from one message, beside its plain statements
+
+Finding = tuple[str, MemoryType, float]  # text, type, confidence
 
 
 def extract(
-    message: Message, before: Sequence[Message], embed: Embed, model: str
+    message: Message,
+    before: Sequence[Message],
+    embed: Embed,
+    model: str,
+    weights: judge.Weights | None = None,
 ) -> list[Statement]:
-    if message.role != "user":
-        return []
+    """The memories in a message. `before` holds the turns before it, oldest first."""
+    findings: list[Finding]
+    if message.role == "assistant":
+        text = lesson(message.text) if message.kind == "reply" else None
+        findings = [(text, "warning", LESSON_CONFIDENCE)] if text else []
+    elif message.kind == "answer":
+        findings = [
+            (text, "decision", CHOICE_CONFIDENCE) for text in choices.answered(message.text)
+        ]
+    else:
+        findings = _taken_up(message, before)
+        findings += _stated(message, before, embed, model, weights or judge.shipped_weights())
+    situation = describe.situation(before) if findings else ""
     return [
-        Statement(sentence, "decision")
-        for sentence in sentences(message.text[:4000])
-        if _CUE.search(simplified(sentence)) and len(sentence) < 300 and sentence[-1] not in "?？"
+        Statement(
+            text=text,
+            type=type,
+            importance=round(describe.IMPORTANCE[type] * (0.5 + confidence / 2), 2),
+            confidence=round(confidence, 2),
+            tags=describe.tags_of(text),
+            situation=situation,
+            everywhere=message.role == "user" and _holds_everywhere(text),
+        )
+        for text, type, confidence in {finding[0]: finding for finding in findings}.values()
     ]
+
+
+def _taken_up(message: Message, before: Sequence[Message]) -> list[Finding]:
+    offer = before[-1].text if before and before[-1].role == "assistant" else ""
+    text = choices.chosen(message.text, offer) if len(message.text) < 400 else None
+    return [(text, "decision", CHOICE_CONFIDENCE)] if text else []
+
+
+def _stated(
+    message: Message, before: Sequence[Message], embed: Embed, model: str, weights: judge.Weights
+) -> list[Finding]:
+    kept = judge.worth_keeping(judge.candidates(message, before), embed, model, weights)
+    inferred = [pair for pair in kept if not judge.is_plain(pair[0])]
+    surplus = sorted(inferred, key=lambda pair: -pair[1])[MOST_INFERRED:]
+    return [
+        (text, describe.type_of(candidate.cues, message.kind == "correction"), confidence)
+        for candidate, confidence in kept
+        if (candidate, confidence) not in surplus
+        and not choices.is_bare_pick(candidate.sentence.text)
+        for text in wording.statements(candidate.sentence)
+    ]
+
+
+def _holds_everywhere(text: str) -> bool:
+    return bool(cues.EVERYWHERE.search(simplified(text)))
