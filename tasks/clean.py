@@ -1,10 +1,9 @@
 """Separates what was said from what clients, plugins and we ourselves wrap around it."""
 
-import html
 import re
 from collections.abc import Iterator
 
-from claude_mem.tasks.admit import sanitize, without_private
+from claude_mem.tasks.admit import MAX_MESSAGE_CHARS, sanitize, without_private
 from claude_mem.tasks.records import FRAME_TAG
 
 MAX_PROMPT_CHARS = 200_000  # nobody types or pastes more; plugins that prompt the model do
@@ -17,7 +16,7 @@ _WRAPPERS = (
     "|bash-notification|user-prompt-submit-hook|session-start-hook|persisted-output"
     # Codex
     "|environment_context|user_instructions|turn_aborted|subagent_notification"
-    "|user_shell_command|recommended_plugins|oai-mem-citation"
+    "|user_shell_command|recommended_plugins"
     # Gemini CLI
     "|session_context|hook_context|state_snapshot|untrusted_context"
     # Cursor and Copilot CLI
@@ -25,19 +24,21 @@ _WRAPPERS = (
     # Other memory plugins
     "|claude-mem-context|observed_from_primary_session"
 )
-_WRAPPER = re.compile(rf"<({_WRAPPERS}|{FRAME_TAG})(?:\s[^<>]{{0,500}})?>")
+_WRAPPER = re.compile(rf"<({_WRAPPERS})(?:\s[^<>]{{0,500}})?>")
+_REPLY_WRAPPER = re.compile("<(system-reminder|oai-mem-citation)>")
+_IMAGE = re.compile(r"\[Image #\d+\] ?")
 _FRAME = re.compile(rf"(?:<|&lt;)({FRAME_TAG})(?:\s[^<>]{{0,500}}?)?(?:>|&gt;)")
 
 
 def clean_prompt(text: str) -> str:
     """What the person wrote in a user turn; empty if it is all machine text."""
-    text = _without(_WRAPPER, _without(_FRAME, public(text))).strip()
+    text = _IMAGE.sub("", _without(_WRAPPER, _without(_FRAME, public(text)))).strip()
     return text if len(text) <= MAX_PROMPT_CHARS else ""
 
 
 def clean_reply(text: str) -> str:
     """The assistant's own words."""
-    return _without(_WRAPPER, _without(_FRAME, public(text))).strip()
+    return _without(_REPLY_WRAPPER, _without(_FRAME, public(text))).strip()
 
 
 def public(text: str) -> str:
@@ -48,9 +49,10 @@ def public(text: str) -> str:
 def injections(text: str) -> Iterator[str]:
     """Our own frames in a text, as we wrote them."""
     if FRAME_TAG in text:
+        text = without_private(sanitize(text))
         for start, end in _elements(_FRAME, text):
-            frame = text[start:end]
-            yield html.unescape(frame) if frame.startswith("&") else frame
+            frame = text[start : min(end, start + MAX_MESSAGE_CHARS)]
+            yield frame.replace("&lt;", "<").replace("&gt;", ">") if frame[0] == "&" else frame
 
 
 def inside(tag: str, text: str) -> str:

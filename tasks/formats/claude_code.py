@@ -30,7 +30,6 @@ _SETTINGS_COMMAND = re.compile(
 )
 
 _FRAME = FRAME_TAG.encode()
-_TOOL_RESULT_SIGNS = (b'"answers"', b"the user said:", _FRAME)
 _NOISE = re.compile(
     rb'"type": ?"(tool_result|tool_use|thinking|progress|attachment|file-history-snapshot'
     rb'|api-request[a-z-]*|queue-operation)"'
@@ -54,7 +53,7 @@ class ClaudeCode(Reader):
             return False
         match noise[1]:
             case b"tool_result":
-                return not any(sign in line for sign in _TOOL_RESULT_SIGNS)
+                return not (b'"answers"' in line or b"the user said:" in line or _FRAME in line)
             case b"tool_use" | b"thinking":
                 return b'"text"' not in line and b'"ExitPlanMode"' not in line
             case b"attachment":

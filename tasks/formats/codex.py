@@ -14,6 +14,7 @@ from claude_mem.tasks.records import FRAME_TAG
 
 _IDE_REQUEST = "## My request for Codex:"
 _PLAN_TAGS = re.compile(r"</?proposed_plan>")
+_DIRECTIVE = re.compile(r"^::[a-z-]+\{.*\}$", re.MULTILINE)  # an order to the desktop app
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 _TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 
@@ -134,6 +135,8 @@ class Codex(Reader):
         self.say(self._id(item), "prompt", text)
 
     def _reply(self, item: Record, text: str) -> None:
+        if "::" in text:
+            text = _DIRECTIVE.sub("", public(text))
         if "<proposed_plan>" in text:
             self.say(self._id(item), "plan", _PLAN_TAGS.sub("", text))
         else:

@@ -13,6 +13,7 @@ from claude_mem.tasks.formats.reader import Reader
 
 FOLDER = "agent-transcripts"
 
+_PLAN_BOILERPLATE = "Implement the plan as specified, it is attached for your reference."
 # Some models' reasoning is appended to the reply: a bold title, then a first-person paragraph.
 _REASONING = re.compile(r"(?:\A|\n\n)\*\*[A-Z][a-z]+ing [^*\n]{1,80}\*\*\n\n[^\n]{0,300}?\bI\b")
 _SPEAKER = re.compile(r"^(user|assistant):[ \t]*\r?$", re.MULTILINE)
@@ -40,7 +41,7 @@ class Cursor(Reader):
             self.recall(content)
             if "<user_query>" in text or text.lstrip().startswith("<"):
                 text = inside("user_query", text)
-            self.say(self.next_id(), "prompt", text)
+            self.say(self.next_id(), "prompt", text.partition(_PLAN_BOILERPLATE)[0])
         elif record.get("role") == "assistant":
             text = _REASONING.split(text, maxsplit=1)[0].replace("[REDACTED]", "")
             self.say(self.next_id(), "reply", text)

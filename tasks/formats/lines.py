@@ -10,6 +10,7 @@ from claude_mem.tasks.formats.fields import Record
 MAX_LINE_BYTES = 32 << 20  # a prompt with several screenshots has a few megabytes
 
 _ALWAYS_PARSED_BYTES = 256
+_OBJECT_ENDS = (b"}\n", b"}\r\n", b"}", b"}\r")
 _PADDING = "\ufeff\0 \t\r\n"
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -46,7 +47,7 @@ class Lines:
 
 def _is_skipped(line: bytes, is_noise: Callable[[bytes], bool]) -> bool:
     """Short lines and those that were cut off are parsed, which is how broken ones are counted."""
-    return line[_ALWAYS_PARSED_BYTES:].rstrip().endswith(b"}") and is_noise(line)
+    return len(line) > _ALWAYS_PARSED_BYTES and line.endswith(_OBJECT_ENDS) and is_noise(line)
 
 
 def parse_line(line: bytes) -> tuple[list[Record], bool]:

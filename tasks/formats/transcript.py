@@ -31,6 +31,7 @@ _LOOK_BACK_BYTES = 1 << 20
 _READERS: dict[str, type[Reader]] = {
     reader.client: reader for reader in (ClaudeCode, Codex, Copilot, Gemini, cursor_format.Cursor)
 }
+_SIDE_FOLDER = re.compile(r"/subagents(?:/|$)|/tool-results$|/chats/[\da-f-]{36}$")
 _JSON_DOCUMENT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \r]*\n\s*"')
 _TEXT_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:user|assistant):[ \r]*\n")
 
@@ -38,7 +39,7 @@ _TEXT_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:user|assistant):[ \r]*\n")
 def is_transcript(path: Path) -> bool:
     """Whether a file of this name and place can hold a conversation with the user."""
     name, folders = path.name, path.parts[-5:-1]
-    if "subagents" in folders or "tool-results" in folders[-1:] or folders[-2:-1] == ("chats",):
+    if _SIDE_FOLDER.search("/".join(("", *folders))):
         return False
     if name.endswith(".jsonl"):
         return name != "history.jsonl" and not re.fullmatch(r"agent-[0-9a-f]{6,}\.jsonl", name)

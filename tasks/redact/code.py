@@ -21,16 +21,17 @@ from claude_mem.tasks.redact.values import (
     is_password,
     is_random,
     is_random_and_no_id,
+    is_stated,
     is_token,
 )
 
-_COOKIE = r"[\w.-]{1,60}=[^\s;\"']{0,2000}+"
+_COOKIE = r"[\w.-]{1,60}=[^\s;\"']{0,500}+"
 
 IN_CODE = (
     Label(
         ["://"],
         r"://[^\s:/]{0,100}+:(?!\d{1,5}[/?#\"',)])"
-        r"(?P<exact>[^\s\"'`]{1,200}?)@(?![^\s/]{0,50}@)[\w\[${<]",
+        r"(?P<exact>[^\s\"'`]{1,200})(?<!/)@[\w\[${<]",
         is_literal,
         "postgres://app:{}@db/main",
     ),
@@ -48,7 +49,7 @@ IN_CODE = (
     Label(
         ["cookie"],
         rf"cookie{ASSIGN}[\"']?(?P<exact>{_COOKIE}(?:; ?{_COOKIE}){{0,30}})",
-        lambda cookies: any(map(is_token, re.split(r"[=; ]+", cookies))),
+        lambda cookies: any(map(is_token, set(re.split(r"[=; ]+", cookies)))),
         "Cookie: theme=dark; sid={}",
     ),
     Label(
@@ -79,7 +80,7 @@ IN_CODE = (
     ),
     Label(
         ["identified "],
-        rf"identified (?:with \w{{1,40}} )?by {QUOTED}",
+        rf"identified (?:with \w{{1,40}} )?by (?!`){QUOTED}",
         is_literal,
         "CREATE USER app IDENTIFIED BY '{}'",
     ),
@@ -88,18 +89,19 @@ IN_CODE = (
         PASSWORD_HINTS,
         rf"{PASSWORD}{ASSIGN}{VALUE}{END_OF_CLAUSE}",
         is_password,
-        '{{"db_password": "{}"}}',
+        "db_password: {}",
     ),
+    Label(PASSWORD_HINTS, rf"{PASSWORD}{ASSIGN}(?!`){QUOTED}", is_stated, '{{"password": "{}"}}'),
     Label(
         ["pass"],
-        rf"(?<![a-z])pass{ASSIGN}(?![\d(#]{{1,5}}\W)(?=[^\s]{{0,30}}\d){VALUE}",
+        rf"(?<![a-z])(?<!--- )pass{ASSIGN}(?![\d(#]{{1,5}}\W)(?=[^\s]{{0,30}}\d){VALUE}",
         lambda value: is_odd(value) and " " not in value,
         "user: admin, pass: {}",
     ),
     Label(
         ["pass", "secret", "token", "key"],
         rf"(?-i:PASSWORD|(?<=_)(?:PASS|SECRET(?:_KEY)?|TOKEN)|(?<=API_)KEY)={VALUE}",
-        is_password,
+        is_stated,
         "JWT_SECRET={} npm start",
     ),
     Label(

@@ -33,9 +33,10 @@ KEYS = {
     r"(?:SK|key-|dapi)[\da-f]{32}\b": "SK" + _HEX[:32],  # Twilio, Mailgun, Databricks
     r"[\da-f]{32}-us\d\d?\b": _HEX[:32] + "-us1",  # Mailchimp
     r"[\da-f]{32}\.(?=[a-z\d]{0,15}[A-Z])[^\W_]{16}\b": f"{_HEX[:32]}.{_MIXED[:16]}",  # Zhipu
+    r"(?<![+/])EAA[^\W_]{90,}+(?![+/=])": "EAA" + _MIXED,  # Meta
     r"pat[^\W_]{14}\.[\da-f]{64}": f"pat{_MIXED[:14]}.{_HEX[:64]}",  # Airtable
     r"[\w.~-]{3}\dQ~[\w.~-]{30,}+": "abc8Q~" + _MIXED[:34],  # Microsoft Entra
-    r"(?:pypi-AgE|AGE-SECRET-KEY-1|ATATT|ATBB|EAA[A-Z]|sq0[a-z]{3}-|PMAK-|NRAK-|hv[sb]\."
+    r"(?:pypi-AgE|AGE-SECRET-KEY-1|ATATT|ATBB|sq0[a-z]{3}-|PMAK-|NRAK-|hv[sb]\."
     r"|dp\.[a-z]{2}\.|sntry[su]_|tskey-[a-z]{1,12}-|dckr_pat_|sb_secret_|glsa_|glc_|lsv2_|pcsk_|nvapi-"
     r"|ops_eyJ|sk\.eyJ)"
     r"(?=[\w+/=.-]{0,60}\d)[\w+/=-]{20,}+(?:\.[\w+/=-]++)*+": "pypi-AgE" + _MIXED,

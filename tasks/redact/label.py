@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 _MAX_VALUE = 200  # what a pattern looks at; the rest of a longer secret goes with it
-_REST = re.compile(r"[^\s\"'`]*+")
+_REST = re.compile(r"[!#-&(-?A-_a-~]*+")
 _LOOK_BEHIND = 100
 _FLAGS = re.ASCII | re.IGNORECASE
 
 # The secret is the group called quoted, bare or exact.
-QUOTED = rf"""\\?["'`“‘「](?P<quoted>(?:[^"'`”’」\n\\]|\\[^"']){{1,{_MAX_VALUE}}}+)\\?["'`”’」]"""
+QUOTED = (
+    rf"""\\?["'`“‘「](?! )(?P<quoted>(?:[^"'`”’」\n\\]|\\[^"']){{1,{_MAX_VALUE}}}+)\\?["'`”’」]"""
+)
 # Printable ASCII, up to a quote, a space or the next parameter of a query.
 BARE = rf"""["'`]?(?P<bare>(?:(?![&;,]\w{{1,30}}=|\\n)[!#-&(-_a-~]){{1,{_MAX_VALUE}}}+)"""
 VALUE = rf"(?:\*\*)?(?:{QUOTED}|{BARE})"
@@ -23,7 +25,7 @@ END_OF_CLAUSE = (
     r"(?=[ \t]{0,9}(?:$|[\r\n#&;,)}]|[^\0-\x7f]|\\n|(?:and|but|for|on|so|if) )|(?<=[.,;!\"'`]))"
 )
 
-PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|(?<=[_.-])pass)|(?<=[a-z])(?-i:Pwd))"
+PASSWORD = r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|(?<=[_.])pass)|(?<=[a-z])(?-i:Pwd))"
 PASSWORD_HINTS = ("pass", "pw")
 TOKEN = r"(?:secret|token|credentials?|key(?:_base)?|auth)"
 TOKEN_HINTS = ("secret", "token", "cred", "key", "auth")
@@ -66,8 +68,8 @@ class Label:
             match = earlier
         group = match.lastgroup or 0
         start, value = match.start(group), match[group]
-        if len(value) == _MAX_VALUE and self.accepts(value):
-            rest = _REST.match(text, start + _MAX_VALUE)
+        if group != "quoted" and len(value) >= _MAX_VALUE and self.accepts(value):
+            rest = _REST.match(text, match.end(group))
             return start, rest.end() if rest else len(text)
         if group == "bare":
             value = value.partition("</")[0].rstrip(".,;:)}").removesuffix("**")

@@ -36,7 +36,7 @@ IN_PROSE = (
     ),
     Label(
         PASSWORD_HINTS,
-        rf"{PASSWORD}(?: -| from)? (?![(\[#]){VALUE}",
+        rf"{PASSWORD}(?: -| from)? (?![(\[#]|\w{{1,40}}=){VALUE}",
         is_odd,
         "log in with password {} please",
     ),

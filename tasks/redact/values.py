@@ -1,7 +1,7 @@
 """Tells a secret from the placeholders, code and ordinary words that stand in the same places."""
 
 import re
-from itertools import pairwise
+import string
 
 _PLACEHOLDER = re.compile(
     r"\[?redacted|\$[{(]|\$[a-z_]+$|\$env:|%\w+%$|%[s(]|\{.*\}$|\{\{|<.*>$|<[a-z_ -]+$|\[.*\]$"
@@ -10,11 +10,14 @@ _PLACEHOLDER = re.compile(
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.:?>-]*[(\[<](?:$|[A-Za-z_\"'()\[\]*&{]|\d+[)\]])"  # a call or an index
-    r"|[&*!@$]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+$"  # a member or a file name
-    r"|[A-Z]+\d?(?:_[A-Z]+\d{0,3})+$|_*[a-z]+(?:_[a-z]+)+$|[a-z]+(?:[A-Z][a-z]+)+$"  # a variable
-    r"|(?:~|\.{1,2})?/[a-z.][\w.-]*(?:/|$)|[A-Z]:\\|\w+://|--?[a-z-]+$"  # a path or a flag
+    r"|(?:[&*!@]|\$(?=\w+->))?[A-Za-z_]+"
+    r"(?:(?:\??\.|::|->)[A-Za-z_]++(?:\d{1,2}(?:_[A-Z_]++)?)?)++$"  # a member or a file name
+    r"|[A-Z]+\d?(?:_[A-Z]+\d{0,3})+$"  # a constant
+    r"|(?:~|\.{1,2})?/[A-Z.]?[a-z][a-z_.-]*(?:/|$)|[A-Z]:\\|\w+://|--?[a-z-]+$"  # a path or a flag
+    r"|[\w./-]+/[\w-]+\.[a-z]{1,5}(?::|$)"  # a relative path
     r"|[&*]+[a-z]+$"  # a pointer
 )
+_VARIABLE = re.compile(r"_*[a-z]+(?:_[a-z]+)+$|[a-z]+(?:[A-Z][a-z]{2,})+$")
 _TERM = re.compile(
     r"(?:sha|md|aes|rsa|utf|base|argon|pbkdf|oauth|ed|[hre]s|u?int|[uif]|v|x)-?\d[\d.]*(?:id|-\w+)?$"
     r"|\d{1,3}(?:[-+]|-\w+)?$|[\w.+-]+@[a-z-]+\.[a-z.]+$",
@@ -37,6 +40,8 @@ _WORDS = """
 """
 _NOT_A_VALUE = frozenset(_WORDS.split())
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z]++|[-/'*_()?,:| ]|[^\0-\x7f])++!?")
+_IN_A_PATH = re.compile(r"[/.][a-z]{4,}+[/.]|\.[a-z]{1,5}$")
+_KINDS = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "0" * 10)
 _INFLECTED = re.compile(r"[a-z-]{2,}(?:ed|ing|ly|[ai]ble|tion|less|ive|ous)$")
 
 
@@ -45,14 +50,20 @@ def is_literal(value: str) -> bool:
     return not _PLACEHOLDER.match(value) and value.lower() not in ("password", "pass", "token")
 
 
-def is_password(value: str) -> bool:
-    """For a value that is plainly given as a password, where even a word can be one."""
-    word = value.lower()
+def is_stated(value: str) -> bool:
+    """For a password in quotes or in the environment, where it cannot be a variable."""
     return (
         len(value) >= 4
         and is_literal(value)
-        and word not in _NOT_A_VALUE
-        and not (_CODE.match(value) or _TERM.match(value) or _INFLECTED.match(word))
+        and value.lower() not in _NOT_A_VALUE
+        and not (_CODE.match(value) or _TERM.match(value))
+    )
+
+
+def is_password(value: str) -> bool:
+    """For a value that is plainly given as a password, where even a word can be one."""
+    return is_stated(value) and (
+        is_random(value) or not (_VARIABLE.match(value) or _INFLECTED.match(value.lower()))
     )
 
 
@@ -72,18 +83,24 @@ def is_token(value: str) -> bool:
 
 
 def is_random(value: str) -> bool:
-    """Whether it changes between digits, upper and lower case more often than names do."""
-    if len(value) < 16 or not is_literal(value):
+    """Whether it mixes digits, upper and lower case more than names and paths do."""
+    if len(value) < 12 or not is_literal(value) or _IN_A_PATH.search(value):
         return False
-    kinds = ["d" if c.isdigit() else "u" if c.isupper() else "l" for c in value if c.isalnum()]
-    changes = sum(a != b and (a, b) != ("u", "l") for a, b in pairwise(kinds))
-    return changes >= len(kinds) * 0.21 > 0 and not re.search(
-        r"[/.][a-z]{3,}[/.]|\.[a-z]{1,5}$", value
-    )
+    kinds = value.translate(_KINDS)
+    changes = sum(map(kinds.count, ("0a", "0A", "a0", "A0", "aA")))
+    in_both_cases = min(kinds.count("a"), kinds.count("A")) >= len(value) * 0.3
+    return changes >= len(value) * (0.12 if in_both_cases else 0.21)
 
 
 def is_random_and_no_id(value: str) -> bool:
     """For a value that is merely near such a word, where hashes and UUIDs are common."""
-    return is_random(value) and not (
-        _UUID.search(value) or re.fullmatch(r"(?:sha\d+[:-].*|[\da-f]{40}|[\da-f]{64})", value)
+    return (
+        len(value) >= 16
+        and is_random(value)
+        and not (
+            _UUID.search(value)
+            or re.fullmatch(
+                r"(?:sha\d+[:-].*|(?:toolu|msg|call|req)_\w+|[\da-f]{40}|[\da-f]{64})", value
+            )
+        )
     )
