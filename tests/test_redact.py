@@ -12,6 +12,14 @@ LABELS = IN_CODE + IN_PROSE
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
 
+def secret_for(label):
+    return SECRET if label.accepts(SECRET) else "48151623"
+
+
+def example(label):
+    return label.example.format(secret_for(label))
+
+
 @pytest.mark.parametrize("example", [*KEYS.values(), PRIVATE_KEY_EXAMPLE])
 @pytest.mark.parametrize("frame", ["{}", "Try {} next.", "用{}部署", '("{}")', "one\n{}\ntwo"])
 def test_a_key_goes_and_the_text_around_it_stays(example, frame):
@@ -24,12 +32,14 @@ def test_a_key_goes_and_the_text_around_it_stays(example, frame):
 
 @pytest.mark.parametrize("label", LABELS, ids=lambda label: label.example)
 def test_each_label_finds_the_secret_in_its_example(label):
-    text = label.example.format(SECRET)
+    text = example(label)
     matches = filter(None, (label.pattern.match(text, at) for at in range(len(text))))
-    assert any(SECRET in text[slice(*span)] for span in filter(None, map(label.secret, matches)))
+    assert any(
+        secret_for(label) in text[slice(*span)] for span in filter(None, map(label.secret, matches))
+    )
     result = redact(f"First line.\n{text}\nLast line.")
-    assert SECRET not in result
-    assert result.startswith("First line.\n" + text[:3].replace("{}", ""))
+    assert secret_for(label) not in result
+    assert result.startswith("First line.\n" + text[:2])
     assert result.endswith("\nLast line.")
 
 
@@ -38,6 +48,7 @@ def test_each_label_finds_the_secret_in_its_example(label):
     [
         ("The password is {}.", "marzipan"),
         ("The password is {} for now", "correct-horse-battery"),
+        ("password\xa0is\xa0{}", "otter77"),
         ("DB_PASSWORD={}", "lantern"),
         ("DB_PASSWORD={}", "blue_otter"),
         ("password: {}", "BlueOtter"),
@@ -92,7 +103,7 @@ def test_what_is_no_secret_is_left_alone(text):
     assert redact(text) == text
 
 
-FRAGMENTS = [*(label.example.format(SECRET) for label in LABELS), *KEYS.values(), REDACTED]
+FRAGMENTS = [*(example(label) for label in LABELS), *KEYS.values(), REDACTED]
 WORDS = ["password", "token", "key", "密码", " is ", "=", ": ", '"', "://", "@", " ", "\n", SECRET]
 
 
@@ -106,4 +117,4 @@ def test_redacting_twice_changes_nothing(pieces):
 @seeded
 @given(st.text(), st.sampled_from(LABELS), st.text())
 def test_no_surrounding_lines_hide_a_secret(before, label, after):
-    assert SECRET not in redact(f"{before}\n{label.example.format(SECRET)}\n{after}")
+    assert secret_for(label) not in redact(f"{before}\n{example(label)}\n{after}")

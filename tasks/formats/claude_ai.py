@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
@@ -21,12 +20,17 @@ MAX_CONVERSATION_CHARS = 64 << 20  # one conversation at a time is in memory
 
 _FILE_NAME = "conversations.json"
 _READ_CHARS = 1 << 20
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _SEPARATOR = re.compile(r"[\s,]*")
 _UNSUPPORTED_BLOCK = "```\nThis block is not supported on your current device yet.\n```"
 
 
 class NotAnExport(ValueError):
     """The file is of another kind."""
+
+
+class _TooLarge(ValueError):
+    """The file is past a limit."""
 
 
 @dataclass
@@ -67,40 +71,35 @@ def _messages(conversations: Iterator[Record], source: Source) -> Iterator[tuple
 
 
 def _conversations(path: Path) -> Iterator[Record]:
-    try:
-        with _open(path) as file:
-            yield from _array(io.TextIOWrapper(file, "utf-8-sig", errors="replace"), path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, json.JSONDecodeError) as error:
-        raise ValueError(f"{path} is damaged or cut short. Download the export again.") from error
-    except RecursionError as error:
-        raise ValueError(f"{path} is nested too deeply to be a Claude.ai export.") from error
-
-
-@contextmanager
-def _open(path: Path) -> Iterator[IO[bytes]]:
     with path.open("rb") as file:
-        if not file.peek(2).startswith(b"PK"):
-            _check_size(path.stat().st_size, path)
-            yield file
-            return
-        with zipfile.ZipFile(file) as archive:
-            members = (
-                m for m in archive.infolist() if PurePosixPath(m.filename).name == _FILE_NAME
-            )
-            if not (member := next(members, None)):
-                raise NotAnExport(f"{path} is not a Claude.ai export: it has no {_FILE_NAME}.")
+        try:
+            text = io.TextIOWrapper(_unpacked(file, path), "utf-8-sig", errors="replace")
+            yield from _array(text, path)
+        except (NotAnExport, _TooLarge):
+            raise
+        except RecursionError as error:
+            raise ValueError(f"{path} is nested too deeply to be a Claude.ai export.") from error
+        except _DAMAGE as error:
+            message = f"{path} is damaged, cut short or encrypted. Download the export again."
+            raise ValueError(message) from error
+
+
+def _unpacked(file: io.BufferedReader, path: Path) -> IO[bytes]:
+    if not file.peek(2).startswith(b"PK"):
+        _check_size(path.stat().st_size, path)
+        return file
+    archive = zipfile.ZipFile(file)
+    for member in archive.infolist():
+        if PurePosixPath(member.filename).name == _FILE_NAME:
             _check_size(member.file_size, path)  # zipfile unpacks no more than this
-            try:
-                unpacked = archive.open(member)
-            except RuntimeError as error:  # encrypted, or packed in a way that zipfile lacks
-                raise ValueError(f"Unpack {path} yourself, and import {_FILE_NAME}.") from error
-            yield unpacked
+            return archive.open(member)
+    raise NotAnExport(f"{path} is not a Claude.ai export: it has no {_FILE_NAME}.")
 
 
 def _check_size(size: int, path: Path) -> None:
     if size > MAX_EXPORT_BYTES:
         limit = MAX_EXPORT_BYTES >> 30
-        raise ValueError(f"{path} holds over {limit} GiB of conversations. Import it in parts.")
+        raise _TooLarge(f"{path} holds over {limit} GiB of conversations. Import it in parts.")
 
 
 def _array(file: IO[str], path: Path) -> Iterator[Record]:
@@ -120,7 +119,7 @@ def _array(file: IO[str], path: Path) -> Iterator[Record]:
         except json.JSONDecodeError:
             text, position = text[position:], 0
             if len(text) >= MAX_CONVERSATION_CHARS:
-                raise ValueError(
+                raise _TooLarge(
                     f"{path} is damaged, or has a conversation of over {MAX_CONVERSATION_CHARS:,} "
                     "characters. Remove it, or download the export again."
                 ) from None

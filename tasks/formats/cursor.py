@@ -16,6 +16,7 @@ FOLDER = "agent-transcripts"
 _PLAN_BOILERPLATE = "Implement the plan as specified, it is attached for your reference."
 # Some models' reasoning is appended to the reply: a bold title, then a first-person paragraph.
 _REASONING = re.compile(r"(?:\A|\n\n)\*\*[A-Z][a-z]+ing [^*\n]{1,80}\*\*\n\n[^\n]{0,300}?\bI\b")
+_MARKERS = ("user:", "assistant:", "[Thinking]", "[Tool call]", "[Tool result]")
 _SPEAKER = re.compile(r"^(user|assistant):[ \t]*\r?$", re.MULTILINE)
 # A marker's line, with the indented or empty lines that belong to it.
 _MACHINE_BLOCK = re.compile(
@@ -52,6 +53,9 @@ class Cursor(Reader):
 
 def text_records(text: str) -> Iterator[Record]:
     """A plain text transcript, as the records that a JSON Lines one would have."""
+    last_line = text.rpartition("\n")[2]
+    if any(marker.startswith(last_line) for marker in _MARKERS):
+        text = text.removesuffix(last_line)  # it is still being written
     parts = _SPEAKER.split(public(text))
     for role, said in zip(parts[1::2], parts[2::2], strict=True):
         content = _MACHINE_BLOCK.sub("", said) if role == "assistant" else said

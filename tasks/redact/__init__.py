@@ -31,4 +31,5 @@ def redact(text: str) -> str:
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """In order of their starts. They may overlap."""
+    text = text.replace("\xa0", " ").replace("\u3000", " ")  # as pasted from a page or typed in CJK
     return sorted([*known_keys(text), *_LABELS.secrets(text)])

@@ -71,6 +71,25 @@ IN_CODE = (
         is_password,
         "docker login -u ci -p {}",
     ),
+    Label(
+        ["htpasswd"],
+        rf"htpasswd(?: -\w{{1,5}}){{0,3}}? -\w{{0,4}}b\w{{0,4}}(?: \S{{1,100}}){{1,2}} {VALUE}",
+        is_odd,
+        "htpasswd -b users sam {}",
+    ),
+    Label(["vault login"], rf"vault login {VALUE}", is_random, "vault login {}"),
+    Label(
+        ["echo "],
+        rf"echo (?:-n )?{VALUE} ?\| ?(?:sudo -S|[^\n|]{{0,100}}--password-stdin)",
+        is_stated,
+        "echo '{}' | sudo -S reboot",
+    ),
+    Label(
+        ["auth", "login"],
+        rf"(?:auth|login) ?=? ?\([\"'][^\"'\n]{{1,60}}[\"'], ?{QUOTED}",
+        is_stated,
+        "get(url, auth=('admin', '{}'))",
+    ),
     Label(["redis-cli"], rf"redis-cli[^\n]{{0,200}}? -a {VALUE}", is_password, "redis-cli -a {}"),
     Label(
         ["pass"],

@@ -12,16 +12,18 @@ from claude_mem.tasks.redact.label import (
 )
 from claude_mem.tasks.redact.values import is_odd, is_password, is_random_and_no_id, is_token
 
-_WHOSE = r"(?: (?:for|of|on|to|in|at|I|we|you)(?: \S{1,60}+){1,5}?)?"
+_WORD = r"(?:[^\s:]|:(?=\S)){1,60}+"
+_ASIDE = r", [^,.\n]{1,50},| \([^()\n]{1,50}\)"
+_WHOSE = rf"(?:{_ASIDE}| (?:for|of|on|to|in|at|that|I|we|you)(?: {_WORD}){{1,6}}?)?"
 _IS = (
-    rf"{_WHOSE}(?:(?: (?:is|was|are|will be|should be|becomes|remains)|'s)"
-    r"(?: (?:now|still|just|currently|actually|always|(?:re)?set to))?:?"
-    r"| (?:(?:has been|was|is|got) )?(?:changed|rotated|updated|reset|set) to|:| ->| →)\s{1,9}"
+    rf"{_WHOSE}(?: (?:(?:has been|was|is|got) )?(?:changed|rotated|updated|reset|set) to:?"
+    r"|(?: (?:is|was|are|will be|should be|becomes|remains)|'s)"
+    r"(?: (?:now|still|just|currently|actually|always))?:?|:| ->| →)\s{1,9}"
 )
 _BECOMES = rf"(?:{_IS}|{_WHOSE} (?:from \S{{1,60}} )?to )"
 
-_ZH = r"[^\0-\x7f，。；！？、]"
-_IS_ZH = rf"(?:{_ZH}{{0,8}}?[是为為成用叫])?[ \t]{{0,3}}(?:[:：=＝]\s{{0,3}})?"
+_ZH = r"[^\0-\x7f，。；！？、：“‘「]"
+_IS_ZH = rf"(?:{_ZH}{{0,8}}?[是为為成用叫係]{_ZH}{{0,4}})?[ \t]{{0,3}}(?:[:：=＝]\s{{0,3}})?"
 _PASSWORD_ZH = ("密码", "密碼", "口令")
 _TOKEN_ZH = ("密钥", "密鑰", "秘钥", "私钥", "金鑰", "令牌", "凭证", "授权码")
 
@@ -40,6 +42,13 @@ IN_PROSE = (
         is_odd,
         "log in with password {} please",
     ),
+    Label(["pass"], rf"(?<=the )pass is {VALUE}", is_odd, "as root, the pass is {}"),
+    Label(
+        ["pass"],
+        rf"{PASSWORD}\b[^.\n]{{0,20}}? (?:type|enter|use|try|it's) {VALUE}",
+        is_odd,
+        "when it wants a password, enter {}",
+    ),
     Label(
         ["pass"],
         rf"{PASSWORD}\b",
@@ -53,6 +62,14 @@ IN_PROSE = (
         rf"(?:login|creds|credentials|password){_IS}[\w.@-]{{1,60}}(?: ?/ ?|:){VALUE}",
         is_odd,
         "the login is admin / {}",
+    ),
+    Label(["pass"], rf"{PASSWORD} \((?P<exact>[^\s()]{{6,60}})\)", is_odd, "old password ({})"),
+    Label(
+        ["pin"],
+        rf"(?<![a-z])(?:(?-i:PIN)|pin code)(?: code|码)?"
+        rf"(?:{_BECOMES}|{_IS_ZH})(?P<exact>\d{{4,12}})\b",
+        str.isdigit,
+        "the PIN of the card is {}",
     ),
     Label(TOKEN_HINTS, rf"{SECRET}{_BECOMES}{VALUE}", is_token, "the API key for it is {}"),
     Label(
@@ -74,6 +91,14 @@ IN_PROSE = (
         rf"..{_IS_ZH}[\w.@-]{{1,60}} ?[/和] ?{VALUE}",
         is_odd,
         "账号密码：admin / {}",
+    ),
+    Label(
+        _PASSWORD_ZH,
+        "..",
+        is_odd,
+        "用 {} 作为数据库密码",
+        before=rf"(?<![!-~])(?P<bare>[!#-&(-_a-~]{{4,60}})[\"'`”」]?"
+        rf" ?(?:作为|作為|当作?|做|是){_ZH}{{0,8}}",
     ),
     Label(_TOKEN_ZH, rf"..码?{_IS_ZH}{VALUE}", is_token, "接口密钥：{}"),
     Label(

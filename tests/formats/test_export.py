@@ -49,6 +49,17 @@ def test_another_kind_of_file_is_refused(load, content):
         load(content)
 
 
+def test_every_damaged_byte_of_an_archive_is_harmless_or_named(load):
+    archive, refused = zipped(EXPORT), 0
+    for at in range(len(archive)):
+        try:
+            load(archive[:at] + b"\xf5" + archive[at + 1 :])
+        except ValueError as error:
+            assert "export" in str(error)
+            refused += 1
+    assert refused > len(archive) / 2
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(EXPORT[:-20], "damaged"), (zipped(EXPORT)[:-30], "damaged"), (b'[{"a":' * 50_000, "nested")],

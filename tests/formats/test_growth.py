@@ -17,7 +17,7 @@ LINE_SAMPLES = sorted(path.name for path in SAMPLES.glob("*.jsonl"))
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 
-@pytest.mark.parametrize("sample", [*LINE_SAMPLES, "gemini_legacy.json"])
+@pytest.mark.parametrize("sample", [*LINE_SAMPLES, "gemini_legacy.json", "cursor.txt"])
 @seeded
 @given(data=st.data())
 def test_any_split_of_a_files_growth_gives_the_same_rows(sample, data):
