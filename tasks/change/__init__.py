@@ -26,7 +26,7 @@ def reconcile(
     successors = [memory for memory in later if new in _replaced(memory, [new, *earlier])]
     successor = min(successors, key=lambda memory: memory.time, default=None)
     active = [memory for memory in earlier if memory.active]
-    replaced = _replaced(new, active) or _undone(new, same, active)
+    replaced = _replaced(new, active)
     # Going back to a superseded choice is news, unless it was said before the change.
     repeated = [memory for memory in same if memory.active] or [
         memory for memory in same if successor or memory.time >= time
@@ -79,25 +79,14 @@ def _replaced(later: Known, candidates: Sequence[Known]) -> list[Known]:
         if (later.from_user or not memory.from_user)
         and (memory.time < later.time or claim.switched)
     ]
-    if sure := [
-        memory for memory, old in open_to_it if overturns(claim, old) or _explains(claim, old)
-    ]:
+    if sure := [memory for memory, old in open_to_it if _ends(claim, old)]:
         return sure
     possible = [memory for memory, old in open_to_it if may_overturn(claim, old)]
     return possible if len(possible) == 1 else []
 
 
-def _explains(claim: Claim, old: Claim) -> bool:
-    """The same again with its reason, which merging into the old text would lose."""
-    return bool(claim.reason) and not old.reason and says_the_same(claim, old)
-
-
-def _undone(new: Known, same: Sequence[Known], active: Sequence[Known]) -> list[Known]:
-    """The changes that are undone by saying a superseded choice again."""
-    return [
-        change
-        for change in active
-        if change.time < new.time
-        and (new.from_user or not change.from_user)
-        and _replaced(change, [memory for memory in same if not memory.active])
-    ]
+def _ends(claim: Claim, old: Claim) -> bool:
+    goes_back = old.switched and overturns(old, claim)
+    # Merging a repeat keeps the old text, which would lose a reason given only now.
+    explains = bool(claim.reason) and not old.reason and says_the_same(claim, old)
+    return overturns(claim, old) or goes_back or explains

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain, pairwise
 
 from claude_mem.tasks.change import words
 from claude_mem.tasks.change.tokens import NAME, Token, is_listed, meanings, tokenize
@@ -22,6 +23,7 @@ _SETTINGS = frozenset({"language", "system", "data-format"})  # kinds that often
 @dataclass(frozen=True, slots=True)
 class Claim:
     order: tuple[str, ...]  # the meanings of what it affirms, as they came
+    head: frozenset[str]  # its grammatical subject
     values: frozenset[Token]
     assigned: frozenset[str]  # values that directly follow `is`, `use` or `runs on`
     verbs: frozenset[str]
@@ -36,6 +38,10 @@ class Claim:
     @property
     def affirmed(self) -> frozenset[str]:
         return frozenset(self.order)
+
+    @property
+    def announced(self) -> bool:
+        return self.switched or self.from_now
 
     @property
     def chosen(self) -> frozenset[str]:
@@ -56,23 +62,37 @@ def parse(text: str) -> Claim:
     main, reason = _cut_reason(normalized(text))
     affirmed, refused = _by_polarity(words.ASIDE.sub("", main))
     switched = bool(words.SWITCHED.search(main))
-    clauses = [tokenize(clause) for clause in affirmed]
+    remarks = _remarks(affirmed)
+    clauses = [_tokens(clause, switched) for clause in affirmed if clause not in remarks]
     values = [value for tokens in clauses for value in _values(tokens)]
-    if not values and clauses:
-        values = _plain_value(clauses[-1], switched)
+    if clauses and all(value.kinds == NAME for value in values):
+        values += _plain_value(clauses[-1], switched)
     return Claim(
         order=tuple(token.meaning for tokens in clauses for token in tokens if token.meaning),
+        head=frozenset(
+            token.meaning for tokens in clauses for token in tokens[: _verb_place(tokens)]
+        )
+        - {""},
         values=frozenset(replace(value, said="") for value in values),
         assigned=frozenset(meaning for tokens in clauses for meaning in _assigned(tokens)),
         verbs=frozenset(meaning for tokens in clauses for meaning in _main_verbs(tokens)),
-        refused=_meanings_in(refused),
-        reason=_meanings_in([reason]),
+        refused=_meanings_in(refused) - _spent(switched),
+        reason=_meanings_in([reason, *remarks]),
         switched=switched,
         from_now=bool(words.FROM_NOW.search(main)),
         settled=bool(words.SETTLED.search(main)),
         additive=bool(words.ADDITIVE.search(main)),
         standing=bool(words.STANDING.search(main)),
     )
+
+
+def _spent(switched: bool) -> frozenset[str]:
+    return meanings(words.CHANGE_VERBS) if switched else frozenset()
+
+
+def _tokens(clause: str, switched: bool) -> list[Token]:
+    spent = _spent(switched)
+    return [Token(token.said) if token.meaning in spent else token for token in tokenize(clause)]
 
 
 def _meanings_in(texts: list[str]) -> frozenset[str]:
@@ -99,9 +119,23 @@ def _by_polarity(text: str) -> tuple[list[str], list[str]]:
     return [clause for clause in clauses if not words.REFUSAL.search(clause)], refused
 
 
+def _remarks(clauses: list[str]) -> list[str]:
+    remarks = [clause for clause in clauses if words.COMMENTARY.search(clause)]
+    others = (clause for clause in clauses if clause not in remarks)
+    return remarks if remarks and any(_values(tokenize(clause)) for clause in others) else []
+
+
+def _verb_place(tokens: list[Token]) -> int:
+    """Where the subject ends. In `we moved the docs to X` that is at `to`."""
+    said = [token.said for token in tokens]
+    targets = (at for at, word in enumerate(said) if word in ("to", "into"))
+    moves = (at for at in targets if words.MOVED.search(" ".join(said[:at])))
+    return next(chain(moves, (at for at, word in enumerate(said) if word in _VERBS)), 0)
+
+
 def _values(tokens: list[Token]) -> list[Token]:
     """What is chosen. Names and numbers that only say what it is chosen for are left out."""
-    verb = next((at for at, token in enumerate(tokens) if token.said in _VERBS), 0)
+    verb = _verb_place(tokens)
     found: list[Token] = []
     for at, token in enumerate(tokens):
         if (
@@ -122,7 +156,7 @@ def _is_label(tokens: list[Token], at: int) -> bool:
     if token.kinds != {"number"} or " " in token.said:
         return False
     counts = any(after.meaning and after.said.endswith("s") for after in tokens[at + 1 : at + 2])
-    previous = tokens[at - 1] if at else Token("")
+    previous = next((each for each in tokens[:at][::-1] if each.said != "now"), Token(""))
     return not (
         previous.said in _BEFORE_NUMBER
         or is_listed(previous.kinds)
@@ -151,13 +185,15 @@ def _is_place(tokens: list[Token], at: int, values_before: list[Token]) -> bool:
 
 def _plain_value(tokens: list[Token], switched: bool) -> list[Token]:
     """The `master` of `the default branch is master`."""
-    leads = _BEFORE_VALUE | {"to"} if switched else _BEFORE_VALUE
+    leads = _BEFORE_VALUE | {"with", "to"} if switched else _BEFORE_VALUE | {"with"}
     start = max((at for at, token in enumerate(tokens) if token.said in leads), default=None)
     if start is None:
         return []
     value = []
     for token in tokens[start + 1 :]:
         if token.said in ("for", "in", "on", "to", "as", "when", "做", "作为", "来"):
+            if tokens[start].said in ("is", "are", "be"):
+                return []  # `there is a typo in the title`
             break
         if token.meaning:
             value.append(token)
@@ -181,6 +217,11 @@ def _main_verbs(tokens: list[Token]) -> list[str]:
     spoken = [token for token in tokens if token.said not in ("now", "always", "all")]
     return [
         token.meaning
-        for before, token in zip(spoken, spoken[1:], strict=False)
-        if before.said == "we" or (before.said in ("is", "are", "be") and token.said.endswith("ed"))
+        for before, token in pairwise(spoken)
+        if before.said == "we"
+        or (before.said in ("is", "are", "be") and _is_participle(token.said))
     ]
+
+
+def _is_participle(word: str) -> bool:
+    return word.endswith("ed") or word in words.IRREGULAR_PARTICIPLES

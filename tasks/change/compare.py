@@ -9,12 +9,19 @@ from claude_mem.tasks.change.tokens import NAME, Token, implied_by, is_listed, m
 
 Words = frozenset[str]
 
+# Kinds that describe a thing and name none.
+_QUALITIES = frozenset(
+    {"weekday", "length", "rhythm", "switch", "trigger", "need", "waiting", "colour", "theme"}
+)
 # A project has several of these at once, unless a subject says which is meant.
-_PLURAL_KINDS = frozenset({"language", "system", "data-format", "weekday", "length", "rhythm"})
+_PLURAL_KINDS = _QUALITIES | {"language", "system", "data-format"}
 
 
 def says_the_same(one: Claim, other: Claim) -> bool:
-    implied = implied_by(_kinds(one.values & other.values))
+    shared = one.values & other.values
+    implied = frozenset().union(*map(_always_implied, shared))
+    if _kinds(shared) - PLAIN and one.subject & other.subject:
+        implied |= _spare_verbs(one, other)
     if not _same_but_for(one.affirmed, other.affirmed, implied) or _is_mirrored(one, other):
         return False
     if one.affirmed & other.affirmed:
@@ -41,6 +48,11 @@ def _kinds(values: frozenset[Token]) -> Words:
     return frozenset().union(*(value.kinds for value in values))
 
 
+def _always_implied(value: Token) -> Words:
+    """Redis may be the cache or the queue, so neither word goes without saying."""
+    return frozenset.intersection(*(implied_by(frozenset({kind})) for kind in value.kinds))
+
+
 def _same_but_for(one: Words, other: Words, implied: Words) -> bool:
     """Only words that go without saying differ, and those do not name two different scopes."""
     scopes = meanings(words.SCOPES)
@@ -51,10 +63,8 @@ def _is_mirrored(one: Claim, other: Claim) -> bool:
     """`A calls B` has the words of `B calls A`."""
     shared = [word for word in dict.fromkeys(one.order) if word in other.affirmed]
     place = {word: other.order.index(word) for word in shared}
-    if one.chosen != other.chosen and all(
-        value.kinds == NAME for value in one.values | other.values
-    ):
-        return bool(one.values and other.values)
+    if one.head and other.head and one.head.isdisjoint(other.head):
+        return True
     plain = [word for word in shared if word not in one.chosen or len(one.values) > 1]
     return any(place[a] > place[b] > place[c] for a, b, c in combinations(plain, 3))
 
@@ -73,11 +83,14 @@ def _refuses(later: Claim, earlier: Claim) -> bool:
     only_new = new_subject - earlier.affirmed
     if only_new & meanings(words.SCOPES) - implied:
         return False
+    if _is_ambiguous(earlier, only_new):
+        return False
     if not only_old - earlier.verbs:
         return later.switched or not values or not only_new - implied - later.verbs
+    is_named = bool(_kinds(values) - PLAIN)
     if later.values:
         implied = implied_by(_kinds(values) & _kinds(later.values)) or implied
-    return only_old <= implied or (later.switched and bool(values) and not only_new - later.verbs)
+    return only_old <= implied or (later.switched and is_named and not only_new - later.verbs)
 
 
 def _allows(later: Claim, earlier: Claim) -> bool:
@@ -93,52 +106,68 @@ def _rivals(later: Claim, earlier: Claim, exact: bool) -> bool:
     old = frozenset(value for value in earlier.values if value.meaning not in later.affirmed)
     if not new or not old or (later.additive and not later.switched) or earlier.additive:
         return False
-    kinds = _kinds(new) & _kinds(old)
-    if kinds - NAME - PLAIN:
-        matched = all(value.kinds & kinds for value in old) and len(old) <= 2
-        matched = matched and all(value.kinds & kinds or later.switched for value in new)
-        return matched and _typed_rivals(later, earlier, kinds, exact)
-    same_subject = bool(later.subject) and later.subject == earlier.subject
-    return same_subject and _untyped_rivals(later, earlier, new, old)
-
-
-def _typed_rivals(later: Claim, earlier: Claim, kinds: Words, exact: bool) -> bool:
-    announced = later.switched or later.from_now
-    if not (announced or (later.standing and earlier.standing)):
-        return False
-    implied = implied_by(kinds)
-    if announced and is_listed(kinds):
-        implied |= later.verbs | earlier.verbs
+    if kinds := (_kinds(new) & _kinds(old)) - NAME - PLAIN:
+        # `Stripe Checkout` is one value; any other value of a further kind is part of the subject.
+        tolerated = kinds | NAME if later.switched else kinds
+        new, old = (frozenset(v for v in side if v.kinds & tolerated) for side in (new, old))
+    about, was_about = _without(later, new), _without(earlier, old)
+    implied = implied_by(kinds or _kinds(new | old))
+    if later.announced:
+        implied |= _spare_verbs(later, earlier, is_listed(kinds) and later.switched)
     if not exact:
-        narrower = earlier.subject - implied
-        return (
-            is_listed(kinds - _PLURAL_KINDS)
-            and not later.subject - earlier.subject
-            and len(narrower) <= 2
-            and not narrower & meanings(words.SCOPES)
-        )
-    if not _same_but_for(later.subject, earlier.subject, implied):
+        return _is_broader(about, was_about, implied) and is_listed(kinds - _PLURAL_KINDS)
+    if not _same_but_for(about, was_about, implied):
         return False
-    if later.affirmed & earlier.affirmed:
+    if _is_ambiguous(earlier, about):
+        return False
+    if kinds:
+        return _compete_by_kind(later, earlier, kinds, bool(about & was_about))
+    return bool(about & was_about) and _compete_by_wording(later, earlier, new, old)
+
+
+def _is_ambiguous(earlier: Claim, subject: Words) -> bool:
+    """A bare `We use Redis` need not have meant the queue."""
+    has_many_uses = any(len(value.kinds) > 1 for value in earlier.values)
+    return bool(subject) and not earlier.subject and has_many_uses
+
+
+def _without(claim: Claim, values: frozenset[Token]) -> Words:
+    return claim.affirmed - {value.meaning for value in values}
+
+
+def _spare_verbs(one: Claim, other: Claim, both: bool = False) -> Words:
+    """`Use X for mail` may become `mail is delivered by X`, but `tagged` is not `announced`."""
+    verbs, others = one.verbs - other.affirmed, other.verbs - one.affirmed
+    return verbs | others if both or not (verbs and others) else frozenset()
+
+
+def _is_broader(about: Words, was_about: Words, implied: Words) -> bool:
+    narrower = was_about - about - implied
+    return about <= was_about and len(narrower) <= 2 and not narrower & meanings(words.SCOPES)
+
+
+def _compete_by_kind(later: Claim, earlier: Claim, kinds: Words, share_subject: bool) -> bool:
+    if not (later.announced or (later.standing and earlier.standing)):
+        return False
+    if share_subject:
         return True
     if kinds <= _PLURAL_KINDS:
         return later.switched and is_listed(kinds)
-    return is_listed(kinds) and (announced or later.settled)
+    return is_listed(kinds) and (later.announced or later.settled)
 
 
-def _untyped_rivals(
+def _compete_by_wording(
     later: Claim, earlier: Claim, new: frozenset[Token], old: frozenset[Token]
 ) -> bool:
     """At least one value is of no known kind, so the wording must show that they compete."""
     sides = [_kinds(new), _kinds(old)]
-    if not any(kinds <= NAME | PLAIN for kinds in sides):
-        return False
-    if any(not (kinds <= NAME | PLAIN or is_listed(kinds)) for kinds in sides):
+    known = [kinds for kinds in sides if not kinds <= NAME | PLAIN]
+    if len(known) == 2 or not all(is_listed(kinds - _QUALITIES) for kinds in known):
         return False
     if PLAIN in sides:
         return later.switched or (later.from_now and NAME in sides)
-    if later.switched or (later.from_now and len(new) == len(old)):
+    if later.announced:
         return True
     unnumbered = {re.sub(r"\d+", "", value.meaning) for value in new | old}
     assigned = later.chosen <= later.assigned and earlier.chosen <= earlier.assigned
-    return assigned and len(new) == len(old) == 1 and len(unnumbered) == 2 and sides[0] == sides[1]
+    return assigned and len(new) == len(old) == 1 and len(unnumbered) == 2 and not known

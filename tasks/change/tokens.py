@@ -24,6 +24,8 @@ _SHAPES = {
     "region": re.compile(r"[a-z]{2}-[a-z]+-?\d"),
     "number": re.compile(r"\d+([.:,]\d+)*"),
 }
+_NUMBERS = {word: line.split("=")[0] for line in words.NUMBERS.split() for word in line.split("=")}
+_AFFIXES = frozenset({"prefix", "suffix"})
 _IDENTIFIER = re.compile(r"[\d_./@#:A-Z]")
 _KIND_LINE = re.compile(r"(\S+) \((.*)\): (.*)")
 
@@ -53,6 +55,10 @@ def meanings(listed: str) -> frozenset[str]:
 
 def implied_by(kinds: frozenset[str]) -> frozenset[str]:
     """Words that go without saying beside a value: `database` beside MySQL."""
+    if kinds == {"number"}:
+        return meanings("version limit")
+    if kinds & _AFFIXES:
+        return meanings("name code write start" if "prefix" in kinds else "name code write end")
     listed = kinds & _kinds().keys()
     return frozenset().union(*(meanings(f"write {_kinds()[kind][0]}") for kind in listed))
 
@@ -84,16 +90,16 @@ def _key(phrase: str) -> tuple[str, ...]:
 def _amount(pieces: list[str], at: int) -> tuple[Token, int] | None:
     """A number, with its unit if one follows."""
     said = pieces[at].lower()
-    number = words.NUMBER_WORDS.get(said, said)
+    number = "1" if said in words.ONE_PERIOD else _NUMBERS.get(said, said)
     if not _SHAPES["number"].fullmatch(number):
         return None
     for length in (2, 1):
         following = tuple(map(_stem, pieces[at + 1 : at + 1 + length]))
-        if len(following) == length and following in _units():
-            unit, kind = _units()[following]
+        unit, kind = _units().get(following, ("", "")) if len(following) == length else ("", "")
+        if kind == "duration" or (kind and said not in words.ONE_PERIOD):
             meaning = number + unit * (kind != "number")
             return Token(f"{said} {unit}", meaning, frozenset({kind})), 1 + length
-    if UNSPACED_CHARACTER.match(said):
+    if UNSPACED_CHARACTER.match(said) or said in words.ONE_PERIOD:
         return None
     return Token(said, number, frozenset({"clock" if ":" in said else "number"})), 1
 
@@ -152,9 +158,8 @@ def _units() -> dict[tuple[str, ...], tuple[str, str]]:
 def _vocabulary() -> dict[tuple[str, ...], tuple[tuple[str, frozenset[str]], bool]]:
     """For each phrase, its meaning and kinds, and whether it must start with a capital."""
     plain: frozenset[str] = frozenset()
-    found = {
-        _key(word): (("", plain), False) for word in (words.LIGHT + words.LIGHT_CHINESE).split()
-    }
+    found = {_key(word): ((_stem(word), plain), False) for word in words.CHANGE_VERBS.split()}
+    found |= {_key(word): (("", plain), False) for word in words.LIGHT.split()}
     for line in _lines("synonyms.txt"):
         meaning = " ".join(_key(line.split()[0]))
         found |= {_key(word): ((meaning, plain), False) for word in line.split()}

@@ -24,7 +24,7 @@ def extract(
     """The memories in a message. `before` holds the turns before it, oldest first."""
     findings: list[Finding]
     if message.role == "assistant":
-        text = lesson(message.text) if message.kind == "reply" else None
+        text = lesson(message, before)
         findings = [(text, "warning", LESSON_CONFIDENCE)] if text else []
     elif message.kind == "answer":
         findings = [

@@ -26,36 +26,44 @@ _POSITIONS = {
     for word in words.split()
 }
 _PICK = pattern(r"""
-    \b(?:go(?:ing)? (?:with|for)|pick|choose|prefer|take|use|do|like) (?:the |option |approach |number |\#)*
+    \b(?:go(?:ing)? (?:with|for)|pick|choose|prefer|take|use|do
+    |like) (?:the |option |approach |number |\#)*
     (first|second|third|fourth|fifth|former|latter|[1-5]|(?-i:[A-E])|(?<=option )[a-e])
     (?: one| option| approach)?(?=\s*($|[,.;!:]|because|since|please|then))
-    |^(?:(?:ok|okay|yes|yeah),? )?(?:option|approach|the) ([1-5a-e]|first|second|third|latter|former)
+    |^(?:(?:ok|okay|yes|yeah),? )?(?:option|approach|the) ([1-5a-e]|first|second|third|latter
+    |former)
     (?: one| option| approach)?(?=\s*($|[,.;!:]|because|please|it is|sounds|is ))
     |第([一二三四五1-5])[个种]|(?:方案|选项?) ?([一二三四五1-5a-e])(?![a-z个下])
 """)
-_NAMED_OPTION = pattern(
-    r"^\W*(?:option|approach|方案|选项|選項) ?([1-5a-e一二三四五])(?![a-z])[\s*:：.)、—–-]*(.+)"
-)
+_NAMED_OPTION = pattern(r"""
+    ^\W*(?:option|approach|方案|选项|選項) ?([1-5a-e一二三四五])(?![a-z])[\s*:：.)、—–-]*(.+)
+""")
 _NUMBERED_OPTION = pattern(r"^[#* ]{0,5}\(?([1-5a-e])[.)、] ?(.+)")
 _ALTERNATIVES = pattern(r"""
-    \b(options?|approach(es)?|alternatives?|ways|choices?|either|which|prefer|could|or)\b|方案|选|哪|种
+    \b(options?|approach(es)?|alternatives?|ways|choices?|either|which|prefer|could|or)\b|方案|选|哪
+    |种
 """)
 _AGREES = pattern(r"""
-    ^((yes|yeah|yep|ok|okay|sure|agreed|sounds good|good idea|(let's )?(do|go with) (that|it)|go ahead|please
+    ^((yes|yeah|yep|ok|okay|sure|agreed|sounds good|good idea|(let's )?(do|go with) (that|it)
+    |go ahead|please
     |好的?|可以|同意|行|就这样|就这么[办定])[,.!，。！吧 ]*)+$
 """)
 _PROPOSAL = pattern(r"""
-    ^(?:(?:should|shall) (?:we|i)|i(?:'d| would)? (?:recommend|suggest|propose)(?: that)?(?: we)?)[ ]
-    ((?:use|using|switch(?:ing)? to|adopt(?:ing)?|stor(?:e|ing)|go(?:ing)? with|standardi[sz]\w+) .+?)[?.]?$
+    ^(?:(?:should|shall) (?:we|i)|i(?:'d| would)? (?:recommend|suggest
+    |propose)(?: that)?(?: we)?)[ ]
+    ((?:use|using|switch(?:ing)? to|adopt(?:ing)?|stor(?:e|ing)|go(?:ing)? with
+    |standardi[sz]\w+) .+?)[?.]?$
     |^我?建议((?:使用|采用|改用|统一|用).+?)[。？]?$
 """)
 _ROUTINE_QUESTION = pattern(r"""
-    \b(commit message|proceed|continue|next|today|now|this (pr|commit|session)|ready|work(ed)? on)\b
+    \b(commit message|proceed|continue|next|today|the day|now|this (pr|commit|session)|ready
+    |work(ed)? on)\b
     |继续|接下来|下一步|现在
 """)
-_ERRAND = pattern(
-    r"^(commit|push|merge|run|re-?run|fix|review|check|skip|continue|wait|stop|open|create|investigate)\b"
-)
+_ERRAND = pattern(r"""
+    ^(commit|push|merge|run|re-?run|fix|review|check|skip|continue|wait|stop|open|create
+    |investigate)\b
+""")
 _MARKUP = pattern(r"\*\*|\s*[(（](recommended|推荐|推薦)[)）]|^(option|方案) ?\w[:：] ?")
 
 
@@ -83,7 +91,8 @@ def chosen(text: str, offer: str) -> str | None:
     reason = re.search(r"(?i)\b(because|since) .+|因[为為].+", text)
     option = shortened(option.rstrip(".。"), LONGEST - 10)
     if is_chinese(text):
-        return finished(f"决定采用：{option}{'，' + reason[0] if reason else ''}")
+        lead = "决定采用" if simplified(text + option) == text + option else "決定採用"
+        return finished(f"{lead}：{option}{'，' + reason[0] if reason else ''}")
     return finished(shortened(f"We chose: {option}{', ' + reason[0] if reason else ''}", LONGEST))
 
 
@@ -101,7 +110,7 @@ def answered(text: str) -> list[str]:
         is_routine = _ROUTINE_QUESTION.search(simplified(question)) or _ERRAND.search(answer)
         if answer and not is_routine and has_substance(question) and answer[-1] not in "?？":
             asked = shortened(sentences(question)[-1], LONGEST // 2 + 5)
-            found.append(finished(shortened(f"{asked} {answer}", LONGEST)))
+            found.append(finished(shortened(f"{asked} → {answer}", LONGEST)))
     return found
 
 
@@ -110,6 +119,9 @@ def _options(offer: str) -> dict[int, str]:
     for style in (_NAMED_OPTION, _NUMBERED_OPTION):
         items = filter(None, map(style.match, offer.splitlines()))
         options = {_POSITIONS[item[1].lower()]: _MARKUP.sub("", item[2]).strip() for item in items}
+        options = {
+            at: text for at, text in options.items() if not re.match(r"(is|would|has) ", text)
+        }
         if len(options) > 1 and _ALTERNATIVES.search(simplified(offer)):
             return {
                 position: sentences(option)[0] for position, option in options.items() if option

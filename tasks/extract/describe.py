@@ -30,11 +30,11 @@ _TOPICS = {
     for tag, words in {
         "git": r"\b(git|commits?|branch(es)?|rebase|merges?|prs?|pull requests?)\b|提交|分支|合并",
         "testing": r"\b(tests?|testing|mocks?|coverage|pytest|jest|vitest)\b|测试",
-        "database": r"\b(database|db|schema|migrations?|\w*sql\w*|postgres|mongodb)\b|数据库|资料库",
+        "database": r"\b(database|db|schema|migrations?|\w*sql\w*|postgres)\b|数据库|资料库",
         "deployment": r"\b(deploy\w*|staging|production|docker|releases?|ci)\b|部署|发版|环境",
         "style": r"\b(indent\w*|naming|names|lint\w*|comments?|docstrings?)\b|缩进|命名|注释",
         "docs": r"\b(docs|documentation|readme|changelog)\b|文档",
-        "security": r"\b(auth|authentication|passwords?|secrets?|permissions?)\b|密码|密钥|权限|认证",
+        "security": r"\b(auth|authentication|passwords?|secrets?)\b|密码|密钥|权限|认证",
         "api": r"\b(api|endpoints?)\b|接口",
     }.items()
 }

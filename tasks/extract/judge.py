@@ -16,7 +16,7 @@ import numpy as np
 
 from claude_mem.tasks.extract import cues
 from claude_mem.tasks.extract.prose import Sentence, length, own_sentences
-from claude_mem.tasks.extract.wording import asserted, has_substance, without_opening
+from claude_mem.tasks.extract.wording import LONGEST, asserted, has_substance, without_opening
 from claude_mem.tasks.records import Embed, Message, Vector
 from claude_mem.tasks.text.terms import simplified
 
@@ -25,10 +25,25 @@ LONGEST_SENTENCE = 120  # words
 SHORT_MESSAGE = 25  # words
 LONGEST_TYPED = 1500  # characters; a longer message is mostly pasted
 PLAIN_CONFIDENCE = 0.9
+# In log odds.
+BENEFIT_OF_DOUBT = 1.5  # for a tidy statement that shows no sign of passing
+SMALL_TALK_MARGIN = 1.0  # for a plain statement to be dropped as small talk
 
-_EMPHATIC = {"standing order", "decided", "changed", "prefers", "reminds", "prescribes"}
+_TIDY = re.compile(r"[A-Z].*\.|[^a-z].*。|[\u4e00-\u9fff].{3,30}")
+_EMPHATIC = {"standing order", "decided", "changed", "prefers", "prescribes", "concludes"}
 _MATTER_OF_FACT = {"state", "setting", "forbids", "trap"}
-_PASSING = {"trouble", "chore", "points", "reports", "reviews"}
+_NEVER_INFERRED = {"guess", "reviews", "advises", "fragment"}
+_BEYOND_THE_TASK = {
+    "general",
+    "contrast",
+    "reasoned",
+    "forbids",
+    "obliges",
+    "wants",
+    "intended",
+    "we should",
+}
+_PASSING = {"trouble", "chore", "points", "reports", "reviews", "advises"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +101,8 @@ def candidates(message: Message, before: Sequence[Message]) -> list[Candidate]:
         "short message": spoken <= SHORT_MESSAGE and len(message.text) < 300,
         "opens the session": not before,
         "after a question": asked,
-        "message objects": message.kind == "correction" or bool(cues.OBJECTS.search(message.text)),
-        "message assents": bool(cues.ASSENTS.search(message.text)),
+        "message objects": message.kind == "correction" or bool(cues.OBJECTS.match(message.text)),
+        "message assents": bool(cues.ASSENTS.match(message.text)),
         "message reviews": bool(cues.REVIEWS.search(message.text[:LONGEST_TYPED])),
     }
     found = []
@@ -99,8 +114,7 @@ def candidates(message: Message, before: Sequence[Message]) -> list[Candidate]:
                 "listed": sentence.listed,
                 "sentence length": math.log(length(text) / 10),
                 "names a file": bool(re.search(r"https?:|@\w|/\w+/", text)),
-                "tidy": len(said) == 1
-                and bool(re.fullmatch(r"[A-Z].*\.|[^a-z].*。", message.text)),
+                "tidy": len(said) == 1 and bool(_TIDY.fullmatch(message.text)),
             }
             found.append(Candidate(replace(sentence, text=text), cues_in(text), place))
     # In a long message, sentences that sound like rules are looked at before the others.
@@ -115,15 +129,15 @@ def candidates(message: Message, before: Sequence[Message]) -> list[Candidate]:
 def is_plain(candidate: Candidate) -> bool:
     """Whether the wording alone shows that it is meant to last."""
     found, place = candidate.cues, candidate.place
-    if "guess" in found or place["after a paste"]:
+    if found & {"guess", "fragment"} or place["after a paste"]:
         return False
     if place["long message"]:
         return bool(cues.STANDING_ORDER.match(without_opening(candidate.sentence.text)))
-    if "standing order" in found:
+    if "standing order" in found and length(candidate.sentence.text) <= LONGEST:
         return True
-    if "for now" in found:
+    if found & {"for now", "reviews"}:
         return False
-    if found & _EMPHATIC:
+    if found & _EMPHATIC or ("reminds" in found and "advises" not in found):
         return True
     return bool(place["short message"] and found & _MATTER_OF_FACT and not found & _PASSING)
 
@@ -139,7 +153,7 @@ def worth_keeping(
         scored = [
             (candidate, _score(candidate, vector, weights))
             for candidate, vector in zip(found, vectors, strict=True)
-            if weights.small_talk.score(candidate, vector) <= 0
+            if not _is_small_talk(candidate, vector, weights)
         ]
     else:
         scored = [(each, weights.lasting_by_wording.score(each, None)) for each in found]
@@ -154,11 +168,23 @@ def worth_keeping(
 
 
 def may_last(candidate: Candidate) -> bool:
-    return "guess" not in candidate.cues
+    found = candidate.cues
+    is_written_out = candidate.place["tidy"] and candidate.sentence.text.endswith(".")
+    is_errand = "chore" in found and not found & _BEYOND_THE_TASK and not is_written_out
+    is_for_now = "for now" in found and candidate.place["short message"]
+    return not (is_errand or is_for_now or found & _NEVER_INFERRED)
+
+
+def _is_small_talk(candidate: Candidate, vector: Vector, weights: Weights) -> bool:
+    margin = SMALL_TALK_MARGIN if is_plain(candidate) else 0
+    return (
+        "technical" not in candidate.cues and weights.small_talk.score(candidate, vector) > margin
+    )
 
 
 def _score(candidate: Candidate, vector: Vector, weights: Weights) -> float:
-    score = weights.lasting.score(candidate, vector)
-    if candidate.place["tidy"]:
-        return max(score, weights.lasting_alone.score(candidate, vector))
-    return score
+    in_place = weights.lasting.score(candidate, vector)
+    alone = weights.lasting_alone.score(candidate, vector)
+    if not candidate.cues & _PASSING:
+        alone += BENEFIT_OF_DOUBT
+    return max(in_place, alone) if candidate.place["tidy"] else in_place

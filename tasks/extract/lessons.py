@@ -1,41 +1,63 @@
 """The one thing kept from the assistant: a failure that it understood and mended."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 from claude_mem.tasks.extract import cues
 from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.prose import finished, is_chinese, length, own_sentences
+from claude_mem.tasks.extract.prose import HEAD, finished, is_chinese, length, own_sentences
 from claude_mem.tasks.extract.wording import LONGEST
+from claude_mem.tasks.records import Message
 from claude_mem.tasks.text.terms import simplified
 
 SHORTEST_CAUSE = 7  # words
 
 _MENTIONS_CAUSE = pattern(r"cause|(problem|issue|bug) was|原因|根因")
 _CAUSE = pattern(r"""
-    ^(the )?root cause( was| is|:)( that)? (?P<cause>.+)|^the (problem|issue|bug|cause) was( that|:) (?P<was>.+)
-    |^(?P<whole>(?!it |this |that |they ).+ (failed|was failing|were failing|crashed|broke|hung) because .+
-    |(?!it |this |that ).+ (was|were) caused by .+)|^(根本原因|根因|原因)(是|：|:) ?(?P<chinese>.+)
+    ^(?:the |found (?:the )?)?root cause(?: was| is|:| -) (.+)
+    |^the (?:problem|issue|bug|cause) was:? (.+)
+    |^(?!it |this |that |they )([^:]+ (?:(?:failed|was failing|were failing|crashed|broke
+    |hung) because
+    |(?:was|were) caused by) .+)|^(?:找到)?(?:根本原因|根因|原因)[是：:] ?(.+)
 """)
 _MENDED = pattern(r"""
-    \b(fixed|resolved|the fix (is|was)|fix:|now pass(es)?|pass(es)? now|works now|now works)|已修|修好|修复了|已解决|修正了
+    (?<!not )(?<!n't )(?<!be )(?<!yet )\b(fixed|resolved|the fix was|now pass(es)?|pass(es)? now
+    |works now|now works)\b
+    |已修|修好了|修[复復正]了|已解[决決]
 """)
-_REMEDY = pattern(
-    r"^((the )?(fix|solution)( is| was|:)|(i )?fixed (it |this )?by)|^(修复|修正|解决)(方法|方式)?[:：是]"
-)
+_REMEDY = pattern(r"""
+    ^((the )?(fix|solution)( is| was|:)|(i )?fixed (it |this )?by)
+    |^(修复|修正|解决)(方法|方式)?[:：是]
+""")
 
 
-def lesson(text: str) -> str | None:
-    if not _MENTIONS_CAUSE.search(text) or not _MENDED.search(simplified(text)):
+def lesson(message: Message, before: Sequence[Message]) -> str | None:
+    """The cause, from the reply that reports the fix or from those that led up to it."""
+    if message.kind != "reply" or not _is_mended(message):
         return None
-    said = [sentence.text for sentence in own_sentences(text)]
-    for sentence in said:
-        found = _CAUSE.match(sentence)
-        cause = found and (found["cause"] or found["was"] or found["whole"] or found["chinese"])
-        if not cause or cause[-1] in ":：?？" or cues.GUESS.search(simplified(sentence)):
-            continue
-        if SHORTEST_CAUSE <= length(cause) <= LONGEST:
-            remedies = (
-                line for line in said if _REMEDY.search(simplified(line)) and length(line) > 3
-            )
-            return _with_remedy(finished(sentence), next(remedies, ""))
+    replies = (earlier for earlier in reversed(before) if earlier.kind == "reply")
+    lead_up = takewhile(lambda earlier: not _is_mended(earlier), replies)
+    cause = next(filter(None, map(_cause, [message, *lead_up])), None)
+    if not cause:
+        return None
+    said = (sentence.text for sentence in own_sentences(message.text))
+    remedies = (text for text in said if _REMEDY.search(simplified(text)) and length(text) > 3)
+    return _with_remedy(finished(cause), next(remedies, ""))
+
+
+def _is_mended(message: Message) -> bool:
+    return bool(_MENDED.search(message.text[:HEAD]))
+
+
+def _cause(message: Message) -> str | None:
+    if not _MENTIONS_CAUSE.search(message.text[:HEAD]):
+        return None
+    for sentence in own_sentences(message.text):
+        found = _CAUSE.match(sentence.text)
+        if found and not cues.GUESS.search(simplified(sentence.text)):
+            cause = next(group for group in found.groups() if group)
+            if SHORTEST_CAUSE <= length(cause) <= LONGEST - 5 and cause[-1] not in ":：?？":
+                return sentence.text
     return None
 
 

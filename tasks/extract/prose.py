@@ -70,7 +70,7 @@ def shortened(text: str, words: int) -> str:
 def finished(text: str) -> str:
     """With a capital and a full stop. A first word that may be a name stays as it is."""
     text = text.strip().rstrip(",;:，；：、 ")
-    if re.match(r"[a-z][a-z']*,? ", text) and not re.match(r"[^aeiouy ]{2,} |npm|uv ", text):
+    if re.match(r"[a-z][a-z']*,? ", text) and not re.match(r"[^aeiouy ]{4,} |npm|uv |git ", text):
         text = text[0].upper() + text[1:]
     if re.search(r"""[.!?。！？…]["'”’)）]?$""", text):
         return text

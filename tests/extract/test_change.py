@@ -1,0 +1,158 @@
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+
+from benchmarks.memories.labelled import written
+from claude_mem.tasks.change import reconcile, states_choice
+from claude_mem.tasks.extract import extract
+from claude_mem.tasks.extract.judge import shipped_weights
+from claude_mem.tasks.records import Known, Message, Statement, Verdict
+
+
+def current(*said):
+    """What is active after (time, text) pairs have been read in the order given."""
+    known = {}
+    for time, text in said:
+        verdict = reconcile(Statement(text, "fact"), time, list(known.values()))
+        for id in verdict.replaces:
+            known[id] = replace(known[id], active=False)
+        if verdict.repeats is None:
+            known[len(known)] = Known(
+                len(known), text, "fact", time, 0.8, verdict.replaced_by is None
+            )
+        else:
+            repeated = known[verdict.repeats]
+            known[repeated.id] = replace(repeated, time=max(time, repeated.time))
+    return {memory.text for memory in known.values() if memory.active}
+
+
+@pytest.mark.parametrize("line", written("changes_tuning.tsv"))
+def test_pairs_in_either_order(line):
+    relation, first, second = line.split("\t")
+    for said in permutations([(1, first), (2, second)]):
+        if relation == "repeats":
+            assert len(current(*said)) == 1
+        else:
+            assert current(*said) == ({second} if relation == "replaces" else {first, second})
+
+
+@pytest.mark.parametrize("name", ["held_out", "varied", "last"])
+def test_no_true_memory_is_lost(name):
+    for line in written(f"changes_{name}.tsv"):
+        relation, first, second = line.split("\t")
+        if relation == "both":
+            assert current((1, first), (2, second)) == {first, second}
+
+
+@pytest.mark.parametrize("last", ["We moved to MariaDB", "We use MySQL", "改用 MySQL 了"])
+def test_a_chain_of_changes_ends_with_the_last_in_any_order(last):
+    for said in permutations([(1, "We use MySQL"), (2, "We switched to PostgreSQL"), (3, last)]):
+        (text,) = current(*said)
+        assert ("MySQL" if "MySQL" in last else "MariaDB") in text
+
+
+def test_saying_a_superseded_choice_repeats_it_only_before_the_change():
+    known = [
+        Known(1, "We use MySQL", "fact", 10, 1.0, active=False),
+        Known(2, "We switched to PostgreSQL", "decision", 20, 0.7),
+    ]
+    assert reconcile(Statement("We use MySQL", "fact"), 15, known) == Verdict(repeats=1)
+    assert reconcile(Statement("We use MySQL", "fact"), 25, known) == Verdict(replaces=(2,))
+
+
+def test_a_switch_that_could_mean_two_memories_retires_neither():
+    said = ["Orders use MySQL", "Invoices use MariaDB", "We switched to PostgreSQL"]
+    assert current(*enumerate(said)) == set(said)
+
+
+def test_the_assistant_never_replaces_the_user():
+    known = [Known(1, "The API uses Postgres", "fact", 1, 0.9)]
+    change = Statement("The API now uses MySQL", "fact")
+    assert reconcile(change, 2, known, from_user=False) == Verdict()
+    assert reconcile(change, 2, known) == Verdict(replaces=(1,))
+
+
+def test_a_repeat_that_gives_the_reason_keeps_it():
+    fuller = "Always use pnpm, because the workspace depends on it"
+    assert current((1, "Always use pnpm"), (2, fuller), (3, "always use pnpm")) == {fuller}
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Service svc{0} listens on port 80{0}",
+        "The timeout of job {0} is {0} seconds",
+        "Note {0}: we use Redis for the cache",
+        "We switched Tenant{0} to version {0}",
+        "第 {0} 号服务监听 80{0} 端口",
+        "小明在第{0}次比赛中跑了{0}分钟，感到很开心",
+    ],
+)
+def test_notes_from_one_template_all_stay(template):
+    notes = [template.format(number) for number in range(60)]
+    assert current(*enumerate(notes)) == set(notes)
+
+
+def test_a_change_finds_its_memory_among_hundreds():
+    crowd = [text for text in written("lasting.txt") if "database" not in text]
+    crowd += ["The tests use SQLite", "We use MySQL"]
+    known = [Known(id, text, "fact", 1, 0.5) for id, text in enumerate(crowd)]
+    verdict = reconcile(Statement("We switched to PostgreSQL", "decision"), 2, known)
+    assert "We use MySQL" in [crowd[id] for id in verdict.replaces]
+    assert "The tests use SQLite" not in [crowd[id] for id in verdict.replaces]
+
+
+@pytest.mark.parametrize(
+    ("turns", "conclusion"),
+    [
+        (
+            [
+                "I think the timeouts might come from the cache",
+                "let's try turning the cache off and see if it helps",
+                "It wasn't the cache. It turned out the timeouts were caused by the DNS resolver.",
+            ],
+            "DNS",
+        ),
+        (
+            [
+                "Let's use Redis for the cache",
+                "Actually, scratch that. Use Memcached for the cache.",
+            ],
+            "Memcached",
+        ),
+        (["可能是缓存的问题", "试试把缓存关掉", "原来是 DNS 解析太慢导致超时"], "DNS"),
+    ],
+)
+def test_of_a_guess_a_test_and_a_retraction_only_the_conclusion_is_current(
+    embedder, turns, conclusion
+):
+    messages = [Message(str(time), "user", text, time) for time, text in enumerate(turns)]
+    said = [
+        (at, memory.text)
+        for at, message in enumerate(messages)
+        for memory in extract(message, messages[:at], embedder, shipped_weights().model)
+    ]
+    (text,) = current(*said)
+    assert conclusion in text
+
+
+@pytest.mark.parametrize(
+    ("passage", "states"),
+    [
+        ("ok so we use MySQL. Can you add the table?", True),
+        ("Understood, the database is MySQL.", True),
+        ("好的，我们用 MySQL", True),
+        ("We could use MySQL or PostgreSQL.", False),
+        ("The MySQL manual has a good chapter on indexes.", False),
+        ("The tests use SQLite.", False),
+    ],
+)
+def test_a_passage_that_states_the_old_choice(passage, states):
+    assert states_choice(passage, "We use MySQL.", "We switched to PostgreSQL.") is states
+
+
+def test_a_passage_about_another_subject_is_not_marked():
+    old, new = "The API listens on port 8080.", "The API now listens on port 9090."
+    assert states_choice("I started the API on port 8080.", old, new)
+    assert not states_choice("The proxy listens on port 8080.", old, new)
