@@ -6,6 +6,7 @@ python -m claude_mem.tasks.models.export PURPOSE NAME FOLDER
 
 import os
 import shutil
+import statistics
 import sys
 import tempfile
 import threading
@@ -118,7 +119,7 @@ def _agreement(purpose: Purpose, reference: Reference, exported: Exported) -> fl
         pairs = [(reference(text), exported(text)) for text in SAMPLES]
         return min(float(a @ b / np.linalg.norm(a) / np.linalg.norm(b)) for a, b in pairs)
     scores = [[run(QUESTION, text).item() for text in SAMPLES] for run in (reference, exported)]
-    return float(np.corrcoef(scores)[0, 1])
+    return statistics.correlation(*scores)
 
 
 def _exit_with_parent() -> None:

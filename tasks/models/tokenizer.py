@@ -14,6 +14,9 @@ TOKENIZER_FILE = "tokenizer.json"
 
 Inputs = dict[str, NDArray[np.int64]]
 
+# The default embedder and reranker share one.
+_vocabularies = WeakValueDictionary[int, sentencepiece.SentencePieceProcessor]()
+
 
 class Tokenizer(Protocol):
     def __call__(self, text: str, pair: str | None = None) -> Inputs: ...
@@ -29,13 +32,11 @@ class SentencePiece:
     """XLM-RoBERTa's ids from its own sentencepiece file, in a fraction of the memory."""
 
     START, END, UNKNOWN = 0, 2, 3
-    # The default embedder and reranker have one vocabulary.
-    _loaded: WeakValueDictionary[int, sentencepiece.SentencePieceProcessor] = WeakValueDictionary()
 
     def __init__(self, file: Path, limit: int) -> None:
         model = file.read_bytes()
         key = hash(model)
-        self._pieces = self._loaded.get(key) or self._loaded.setdefault(
+        self._pieces = _vocabularies.get(key) or _vocabularies.setdefault(
             key, sentencepiece.SentencePieceProcessor(model_proto=model)
         )
         self._limit = limit

@@ -4,6 +4,8 @@ import re
 
 PASSAGE_LENGTH = 700
 
+Span = tuple[int, int]
+
 _SENTENCE_END = re.compile(
     r"""(?<!\b[ei]\.[ge])(?<!\bvs)(?<!^\d)(?<!\n\d)[.!?]["')*`]{0,3}[ \t]+|[。！？；][”」）]?|\n"""
 )
@@ -16,12 +18,23 @@ _BREAKS = [
 
 def sentences(text: str) -> list[str]:
     """The sentences and lines of a text, stripped."""
+    return [piece for start, end in sentence_spans(text) if (piece := text[start:end].strip())]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Where each sentence or line starts and ends. Together they cover the text."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-    pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [piece.strip() for piece in pieces if piece.strip()]
+    return list(zip([0, *ends], [*ends, len(text)], strict=True))
 
 
-def passage_spans(text: str) -> list[tuple[int, int]]:
+def without_spans(text: str, spans: list[Span]) -> str:
+    """What is left when these spans, which are in order, are cut out."""
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    kept = zip([0, *ends], [*starts, len(text)], strict=True)
+    return "".join(text[start:end] for start, end in kept).strip()
+
+
+def passage_spans(text: str) -> list[Span]:
     """Where each passage of a message starts and ends."""
     spans, start = [], 0
     while len(text) - start > PASSAGE_LENGTH:

@@ -36,6 +36,10 @@ def simplified(text: str) -> str:
     return str(_converter().convert(text)) if UNSPACED_CHARACTER.search(text) else text
 
 
+def clear_cache() -> None:
+    _ascii_terms.cache_clear()
+
+
 def _terms(chunk: str) -> tuple[str, ...]:
     return _ascii_terms(chunk) if chunk.isascii() else _split(unicodedata.normalize("NFKC", chunk))
 

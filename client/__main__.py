@@ -1,0 +1,3 @@
+from claude_mem.client.cli import main
+
+main()

@@ -1,0 +1,78 @@
+"""The `claude-mem` command. Each sub-command is imported only when it is run."""
+
+import contextlib
+import sys
+from importlib import import_module
+
+import click
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.release import RELEASE
+from claude_mem.client.terminal import note
+
+# A command's name, and where it is in claude_mem.client.commands.
+COMMANDS = {
+    "init": "init:init",
+    "search": "recall:search",
+    "context": "recall:context",
+    "remember": "memories:remember",
+    "get": "memories:get",
+    "list": "memories:list_memories",
+    "show": "memories:show",
+    "edit": "curate:edit",
+    "pin": "curate:pin",
+    "restore": "curate:restore",
+    "renew": "curate:renew",
+    "review": "curate:review",
+    "forget": "erase:forget",
+    "wipe": "erase:wipe",
+    "export": "transfer:export",
+    "import": "transfer:import_file",
+    "status": "health:status",
+    "sync": "health:sync",
+    "logs": "health:logs",
+    "daemon": "daemon:daemon",
+    "hook": "pipes:hook",
+    "rpc": "pipes:rpc",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"{__package__}.commands.{module}"), name)
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(RELEASE)
+def cli() -> None:
+    """A local long-term memory for coding assistants.
+
+    \b
+    Example:
+      claude-mem init
+      claude-mem search "why do exports stream?"
+    """
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
+        # Ahead of click, whose exit status 2 for a wrong flag would block the user's prompt.
+        with contextlib.suppress(Exception):
+            import_module(f"{__package__}.commands.pipes").run_hook(arguments[1])
+        return
+    try:
+        cli(prog_name="claude-mem")
+    except MemError as error:
+        note(f"Error: {error.message}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error}")
+        sys.exit(1)

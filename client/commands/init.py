@@ -1,0 +1,53 @@
+"""init: from nothing to a first answer."""
+
+import os
+import shlex
+
+import click
+
+from claude_mem.client.commands.health import holdings
+from claude_mem.client.commands.progress import catch_up, require_all_done
+from claude_mem.client.config import load_config, template
+from claude_mem.client.connection import request
+from claude_mem.client.paths import Paths
+from claude_mem.client.protocol import Json
+from claude_mem.client.terminal import say, say_item
+
+
+@click.command()
+def init() -> None:
+    """Set everything up and read the history on disk. Safe to repeat.
+
+    \b
+    Example:
+      claude-mem init
+    """
+    os.umask(0o077)
+    paths = Paths.find()
+    paths.create()
+    if not paths.config.exists():
+        paths.config.write_text(template(), encoding="utf-8")
+    load_config(paths.config)
+    say(f"Config: {paths.config}")
+    status = catch_up()
+    say(f"Stored: {holdings(status)}.\n")
+    _show_a_first_memory(status)
+    require_all_done(status)
+
+
+def _show_a_first_memory(status: Json) -> None:
+    memories = request("list", all=True, limit=500)["memories"]
+    if not memories:
+        say("No memories yet. New conversations are read as they are written, in:")
+        for folder in status["folders"]:
+            say(f"  {folder['path']}")
+        say('\nTry:\n  claude-mem remember "We deploy on Tuesdays"')
+        say('  claude-mem search "when do we release?"')
+    else:
+        best = max(memories, key=lambda one: (one["type"] != "summary", one["confidence"]))
+        say("From your own history:")
+        say_item(best)
+        words = " ".join(best["text"].split()[:6])[:40]
+        say(f"\nTry:\n  claude-mem search --all {shlex.quote(words)}")
+    say("  claude-mem connect           # give your assistants this memory")
+    say("  claude-mem service install   # keep it running from login")

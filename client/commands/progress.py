@@ -1,0 +1,63 @@
+"""Progress of long work, on stderr."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from claude_mem.client.connection import request
+from claude_mem.client.errors import MemError
+from claude_mem.client.protocol import Json
+from claude_mem.client.terminal import note
+
+LINE_SECONDS = 5  # without a terminal
+WORK = {
+    "embedder": "preparing the embedding model (a download, the first time)",
+    "reranker": "preparing the reranking model (a download, the first time)",
+    "capture": "transcripts to read: {:,}",
+    "embed": "passages to embed: {:,}",
+    "extract": "messages to look through: {:,}",
+    "summarize": "conversations to summarize: {:,}",
+    "refine": "summaries for the LLM: {:,}",
+}
+
+
+def describe_work(jobs: dict[str, int]) -> str:
+    return "; ".join(WORK.get(job, job + ": {:,}").format(left) for job, left in jobs.items())
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[Callable[[str], None]]:
+    """A spinner at a terminal, else a line now and then. Yields a way to change the label."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+
+        with Console(stderr=True).status(label) as spinner:
+            yield spinner.update
+        return
+    last_line = time.monotonic() - LINE_SECONDS
+
+    def now_and_then(text: str) -> None:
+        nonlocal last_line
+        if time.monotonic() - last_line >= LINE_SECONDS:
+            last_line = time.monotonic()
+            note(text)
+
+    yield now_and_then
+
+
+def catch_up() -> Json:
+    """Scan, wait until nothing more can be done, and return the status."""
+    with waiting("Looking for transcripts") as update:
+        status = request("sync", wait=0.5)
+        while not status["done"]:
+            update(describe_work(status["jobs"]).capitalize() or "Finishing")
+            status = request("sync", wait=0.5, scan=False)
+    return status
+
+
+def require_all_done(status: Json) -> None:
+    if status["pending"] or status["failed"]:
+        blocked = ", ".join(f"{job} ({left:,})" for job, left in status["jobs"].items())
+        lines = [f"Blocked jobs: {blocked}." if blocked else "Some jobs failed."]
+        raise MemError("blocked", "\n".join(lines + status["problems"]))

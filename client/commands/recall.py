@@ -1,0 +1,67 @@
+"""search and context."""
+
+from typing import Any
+
+import click
+
+from claude_mem.client.commands import options
+from claude_mem.client.connection import request
+from claude_mem.client.terminal import note, say, say_item, say_json
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("-k", default=5, show_default=True, help="The most hits.")
+@options.cwd
+@options.scope
+@options.every_scope
+@options.only_type
+@options.only_tag
+@click.option("--since", metavar="WHEN", help="Said on or after a date, or within a span (7d).")
+@click.option("--until", metavar="WHEN", help="Said on or before a date, or before a span.")
+@click.option("--archived", is_flag=True, help="Archived memories too.")
+@click.option("--fast", is_flag=True, help="Do without the reranking model.")
+@click.option("--explain", is_flag=True, help="Show what each score is made of.")
+@options.as_json
+def search(
+    query: tuple[str, ...], every_scope: bool, type_: str | None, as_json: bool, **fields: Any
+) -> None:
+    """Search this project's history and the global memories.
+
+    \b
+    Example:
+      claude-mem search "why do exports stream?" --since 30d
+    """
+    reply = request("search", query=" ".join(query), all=every_scope, type=type_, **fields)
+    if as_json:
+        return say_json(reply)
+    for hit in reply["hits"]:
+        say_item(hit)
+        if "explain" in hit:
+            parts = ", ".join(f"{name} {share:+.2f}" for name, share in hit["explain"].items())
+            say(f"  = {hit['score']:.2f}: {parts}")
+        say()
+    if reply["note"]:
+        note(reply["note"])
+
+
+@click.command()
+@click.argument("prompt", nargs=-1)
+@options.cwd
+@click.option("--session", metavar="ID", help="Leave out what this conversation already has.")
+@options.as_json
+def context(prompt: tuple[str, ...], cwd: str, session: str | None, as_json: bool) -> None:
+    """Print what a hook would inject; without a prompt, the brief.
+
+    \b
+    Example:
+      claude-mem context "add a CSV export"
+    """
+    text = " ".join(prompt) if prompt else None
+    reply = request("context", prompt=text, cwd=cwd, session=session, dry_run=True)
+    if as_json:
+        say_json(reply)
+    elif reply["text"]:
+        say(reply["text"])
+    else:
+        note(reply["note"])

@@ -1,0 +1,125 @@
+"""config.toml: its keys, their meaning and their checks."""
+
+import difflib
+import json
+import os
+import textwrap
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from claude_mem.client.errors import MemError
+
+DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
+
+
+def _full_path(path: str) -> str:
+    if not os.path.isabs(expanded := os.path.expanduser(path.strip())):
+        raise ValueError(f"{path!r} should be a full path, starting with / or ~/")
+    return expanded
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("an entry is empty")
+    return text.strip()
+
+
+Model = Annotated[str, AfterValidator(lambda name: os.path.expanduser(name.strip()))]
+Weight = Annotated[float, Field(ge=0, le=1)]
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, use_attribute_docstrings=True
+    )
+
+    watch_folders: list[Annotated[str, AfterValidator(_full_path)]] = []
+    """Folders of transcripts to watch, beside those of the assistants themselves."""
+    forbidden_keywords: list[Annotated[str, AfterValidator(_not_blank)]] = []
+    """A message that holds one of these, in any letter case, is not stored."""
+    embedding_model: Annotated[Model, Field(min_length=1)] = DEFAULT_EMBEDDER
+    """A sentence-transformers model: a hub name, or a folder's full path. After a change,
+    everything is embedded again in the background."""
+    reranker_model: Model = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    """The cross-encoder that orders explicit searches. "" turns it off."""
+
+    brief: bool = True
+    """Inject the project's brief when a conversation starts, and after compaction."""
+    recall_on_prompt: bool = True
+    """Inject what is relevant to each prompt."""
+    receipt: bool = True
+    """Show a line that says what was injected."""
+    max_items: Annotated[int, Field(ge=1, le=50)] = 5
+    """The most items in one injection."""
+    max_tokens: Annotated[int, Field(ge=100, le=2000)] = 600
+    """The most tokens in one injection."""
+    relevance_floor: Weight = 0.5
+    """How likely it must be that history bears on a prompt. Higher is quieter."""
+
+    freshness_weight: Weight = 0.15
+    """The most that being recent adds to a score. 1 is about a standard deviation."""
+    importance_weight: Weight = 0.2
+    """The most that importance adds to a memory's score."""
+    use_weight: Weight = 0.1
+    """The most that being asked for or said again adds to a memory's score, and that
+    cooling takes away."""
+    cool_after_days: Annotated[int, Field(ge=1)] = 30
+    """A memory that was unused for this long ranks a little lower."""
+    archive_after_days: Annotated[int, Field(ge=1)] = 180
+    """A memory of little weight that was unused for this long is archived."""
+    quiet_minutes: Annotated[float, Field(ge=0)] = 30
+    """A conversation that was silent for this long is summarized."""
+    backups: Annotated[int, Field(ge=0, le=100)] = 3
+    """How many backups to keep. 0 makes none."""
+
+    llm_provider: Literal["off", "anthropic", "openai"] = "off"
+    """"anthropic", or "openai" for any OpenAI-compatible server, sends redacted conversations
+    there to improve memories and summaries."""
+    llm_model: str = "claude-haiku-4-5"
+    """The model to ask."""
+    llm_base_url: str = ""
+    """The server's address, such as "http://127.0.0.1:11434/v1". Needed for "openai"."""
+    llm_key_file: Annotated[str, AfterValidator(lambda path: path and _full_path(path))] = ""
+    """A file that holds the API key. Without it, "anthropic" takes ANTHROPIC_API_KEY from the
+    daemon's environment."""
+    llm_daily_tokens: Annotated[int, Field(ge=0)] = 200_000
+    """The most tokens to spend in a day, sent and received."""
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except FileNotFoundError:
+        return Config()
+    except ValidationError as error:
+        problem = _explain(error)
+    except UnicodeDecodeError:
+        problem = "it is not UTF-8 text. Save it as UTF-8"
+    except (OSError, RecursionError, tomllib.TOMLDecodeError) as error:
+        problem = f"cannot read it as TOML: {error}"
+    raise MemError("config", f"{path}: {problem}.")
+
+
+def template() -> str:
+    """Every key, explained, with its default commented out."""
+    blocks = ["# claude-mem. Remove the # before a key to change it; changes apply at once."]
+    for key, field in Config.model_fields.items():
+        words = " ".join((field.description or "").split())
+        lines = [*textwrap.wrap(words, 88), f"{key} = {json.dumps(field.default)}"]
+        blocks.append("\n".join(f"# {line}" for line in lines))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    key = str(first["loc"][0])
+    if first["type"] != "extra_forbidden":
+        return f"wrong value for `{key}`: {first['msg'].removeprefix('Value error, ')}"
+    if isinstance(first["input"], dict):
+        keys = ", ".join(f"`{key}.{inner}`" for inner in first["input"]) or f"`{key}`"
+        return f"unknown key {keys}. This file has no [sections]"
+    close = difflib.get_close_matches(key.lower(), Config.model_fields, n=1)
+    return f"unknown key `{key}`. " + (f"The nearest is `{close[0]}`" if close else "Remove it")

@@ -1,0 +1,78 @@
+"""Requests to the daemon, which is started or replaced when it has to be."""
+
+import os
+import socket
+import time
+from typing import Any
+
+from claude_mem.client import protocol
+from claude_mem.client.errors import MemError
+from claude_mem.client.paths import Paths
+from claude_mem.client.protocol import Json
+from claude_mem.client.release import RELEASE
+
+ANSWER_SECONDS = 120
+# These take as long as the store is large.
+UNHURRIED = {"sync", "forget", "wipe", "import"}
+
+
+def request(op: str, *, paths: Paths | None = None, start: bool = True, **fields: Any) -> Json:
+    """Run an operation and return its reply, or raise MemError. Fields of None are left out."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    reply = exchange({"op": op, **given}, paths or Paths.find(), start=start)
+    if "error" in reply:
+        raise MemError(reply["error"]["code"], reply["error"]["message"])
+    return reply
+
+
+def exchange(message: Json, paths: Paths, *, start: bool = True) -> Json:
+    """Send one request and return the reply as it is. With `start`, see to the daemon first."""
+    frame = protocol.encode({"release": RELEASE, **message} if start else message)
+    protocol.check_size(len(frame) - 4, protocol.LARGEST_REQUEST)
+    timeout = None if str(message.get("op")) in UNHURRIED else ANSWER_SECONDS
+    reply = _send(frame, paths, timeout)
+    outdated = reply is not None and reply.get("error", {}).get("code") == "outdated"
+    if start and (reply is None or outdated):
+        from claude_mem.client import lifecycle  # everyday commands do without subprocess
+
+        if outdated:
+            lifecycle.stop_daemon(paths)
+        lifecycle.start_daemon(paths)
+        reply = _send(frame, paths, timeout)
+    if reply is None:
+        raise MemError("not_running", "The daemon is not running. Run `claude-mem daemon start`.")
+    return reply
+
+
+def connect(paths: Paths) -> socket.socket | None:
+    """A connection to the daemon, or None if nothing of ours listens."""
+    connection = socket.socket(socket.AF_UNIX)
+    connection.settimeout(5)
+    for _ in range(100):
+        try:
+            if paths.socket.stat().st_uid == os.getuid():
+                connection.connect(str(paths.socket))
+                return connection
+        except BlockingIOError:  # its backlog is full
+            time.sleep(0.05)
+            continue
+        except OSError:
+            pass
+        break
+    connection.close()
+    return None
+
+
+def _send(frame: bytes, paths: Paths, timeout: float | None) -> Json | None:
+    if (connection := connect(paths)) is None:
+        return None
+    with connection:
+        connection.settimeout(timeout)
+        try:
+            connection.sendall(frame)
+            body = protocol.read_frame(connection.recv, protocol.LARGEST_REPLY)
+        except (OSError, MemError):
+            body = None
+    if body is None:
+        raise MemError("no_answer", "The daemon did not answer. Try again; see `claude-mem logs`.")
+    return protocol.decode_reply(body)

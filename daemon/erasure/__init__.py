@@ -1,0 +1,1 @@
+"""Forgetting: what records it, and what carries it out."""

@@ -1,0 +1,105 @@
+"""Finding the rows that tombstones cover, with all that came from them, and deleting them."""
+
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain, islice
+
+from claude_mem.daemon.erasure.tombstones import Forgotten
+from claude_mem.daemon.store import (
+    entries,
+    injections,
+    items,
+    memories,
+    messages,
+    meta,
+    scopes,
+    sessions,
+)
+from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.entries import Entry
+from claude_mem.daemon.store.messages import Stored
+from claude_mem.tasks.text.sentences import sentences
+from claude_mem.tasks.text.terms import terms
+
+
+@dataclass
+class Plan:
+    messages: dict[int, tuple[Stored, str]] = field(default_factory=dict)  # what is left
+    memories: dict[int, Entry] = field(default_factory=dict)
+    situations: set[int] = field(default_factory=set)  # memories that lose only their situation
+
+    def texts(self, most: int) -> list[str]:
+        kept = (entry.text for entry in self.memories.values())
+        said = (removed_part(one.message.text, left) for one, left in self.messages.values())
+        return list(dict.fromkeys(islice(chain(kept, said), most)))
+
+
+def removed_part(text: str, left: str) -> str:
+    kept = set(sentences(left))
+    return (
+        " ".join(sentence for sentence in sentences(text) if sentence not in kept) if left else text
+    )
+
+
+def plan_purge(db: Connection, forgotten: Forgotten) -> Plan:
+    plan, names = Plan(), cache(partial(scopes.names_around, db))
+    for stored in messages.every(db):
+        said = stored.message
+        if forgotten.covers_message(said.id):
+            plan.messages[stored.id] = stored, ""
+        elif (
+            left := forgotten.strip(said.text, names(stored.scope, stored.session), said.time)
+        ) != said.text:
+            plan.messages[stored.id] = stored, left
+
+    touched_sessions = {stored.session for stored, _ in plan.messages.values()}
+    derived = set(memories.derived_from(db, plan.messages))
+    for entry in entries.every_memory(db):
+        assert entry.memory
+        find = partial(
+            forgotten.find, scope_names=names(entry.scope_id, entry.session_id), time=entry.time
+        )
+        labels = [entry.memory.key or "", *entry.memory.tags]
+        if (
+            forgotten.covers_memory(entry.memory.uid)
+            or any(find(entry.text))
+            or any(find("\n".join(labels)))
+            or (entry.id in derived and _rests_on_erased(db, entry, plan))
+        ):
+            plan.memories[entry.id] = entry
+        elif entry.session_id in touched_sessions or any(find(entry.memory.situation)):
+            plan.situations.add(entry.id)  # it may be a piece of the erased text
+    return plan
+
+
+def purge(db: Connection, plan: Plan) -> None:
+    items.delete(db, plan.memories)
+    for id in plan.situations:
+        memories.update(db, id, situation="")
+    for stored, left in plan.messages.values():
+        if left:
+            messages.rewrite(db, stored, left)
+        else:
+            for id in memories.derived_from(db, [stored.id]):
+                memories.drop_source(db, id, stored.id)
+            messages.delete(db, stored)
+    for id in {stored.session for stored, _ in plan.messages.values()}:
+        if (session := sessions.get(db, id)) and not messages.latest(db, id, 1):
+            injections.drop_session(db, session.uid)
+            sessions.drop_empty(db, [id])
+    meta.start_epoch(db)
+
+
+def _rests_on_erased(db: Connection, entry: Entry, plan: Plan) -> bool:
+    """A memory from another sentence of the same message stays; so does one said elsewhere too."""
+    if entry.type == "summary":
+        return True
+    words = set(terms(entry.text))
+    for source in memories.sources_of(db, entry.id):
+        if source not in plan.messages:
+            return False
+        stored, left = plan.messages[source]
+        gone = removed_part(stored.message.text, left)
+        if len(words.intersection(terms(left))) > len(words.intersection(terms(gone))):
+            return False
+    return True

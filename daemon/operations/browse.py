@@ -1,0 +1,150 @@
+"""get, list, show, review, scopes and activity."""
+
+import json
+import time
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.protocol import Json
+from claude_mem.daemon.app import App
+from claude_mem.daemon.operations.fields import entry_with, reach_of, scope_name
+from claude_mem.daemon.operations.recall import why_empty
+from claude_mem.daemon.operations.shapes import entry_json, iso
+from claude_mem.daemon.recall.periods import DAY
+from claude_mem.daemon.store import entries, memories, messages, scopes, statistics
+from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.entries import Entry, Filter
+from claude_mem.tasks.records import MemoryType
+
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Status = Literal["active", "superseded", "expired", "archived", "any"]
+
+
+def get(app: App, key: str, cwd: str | None = None, scope: str | None = None) -> Json:
+    name, now = scope_name(app, scope, cwd), time.time()
+    with app.database.read() as db:
+        places = [scopes.find(db, name) or 0] + [scopes.GLOBAL] * (scope is None)
+        holders = entries.load(
+            db, [id for one in places for id in memories.with_key(db, one, key.strip())]
+        )
+    if current := [one for one in holders if one.memory and (one.memory.expires or now) >= now]:
+        app.notes.later(lambda db: memories.note_asked_for(db, [current[0].id], now))
+        return entry_json(current[0])
+    if holders:
+        raise MemError(
+            "not_found", f"{key!r} has expired. `claude-mem renew {holders[0].id}` renews it."
+        )
+    raise MemError(
+        "not_found", f"No memory in {name} has the key {key[:200]!r}. `remember --key` sets one."
+    )
+
+
+def list_memories(
+    app: App,
+    cwd: str | None = None,
+    scope: str | None = None,
+    all: bool = False,
+    type: MemoryType | None = None,
+    tags: tuple[str, ...] = (),
+    status: Status = "active",
+    limit: Count = 50,
+    offset: Count = 0,
+) -> Json:
+    reach = reach_of(app, scope, cwd, all)
+    only = Filter(reach.scopes, reach.session, type, [tag.lower() for tag in tags], status)
+    page = _page(app, only, limit, offset)
+    filtered = bool(type or tags or status not in ("active", "any"))
+    none = f"No memories in {reach.name} yet, though `search` finds what was said there."
+    return page | {"note": "" if page["total"] else why_empty(app, reach, filtered, none)}
+
+
+def review(
+    app: App,
+    inactive: Annotated[int, Field(ge=0, le=36_500)] = 30,
+    cwd: str | None = None,
+    scope: str | None = None,
+    all: bool = False,
+    limit: Count = 0,
+    offset: Count = 0,
+) -> Json:
+    reach = reach_of(app, scope, cwd, all)
+    only = Filter(reach.scopes, reach.session, unused_since=time.time() - inactive * DAY)
+    return _page(app, only, limit, offset)
+
+
+def show(app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2) -> Json:
+    app.notes.settle()
+    with app.database.read() as db:
+        entry = entry_with(db, id)
+        chain = memories.chain(db, entry.id if entry.memory else entry.superseded_by or 0)
+        history = list(map(entry_json, entries.load(db, chain)))
+        hidden = app.ignore().hides(entry.cwd, entry.session, entry.path)
+        conversation = [] if hidden else _conversation(db, entry, around)
+    return entry_json(entry) | {"history": history, "conversation": conversation, "ignored": hidden}
+
+
+def list_scopes(app: App) -> Json:
+    with app.database.read() as db:
+        found = statistics.per_scope(db)
+    return {
+        "scopes": [dict(zip(("name", "sessions", "memories"), row, strict=True)) for row in found]
+    }
+
+
+def activity(
+    app: App, scope: str | None = None, limit: Annotated[int, Field(ge=1, le=500)] = 20
+) -> Json:
+    """What was captured, injected and recalled, in one scope or in all."""
+    within = reach_of(app, scope, None, scope is None).scopes
+    app.notes.settle()
+    with app.database.read() as db:
+
+        def loaded(ids: list[int]) -> list[Json]:
+            return list(map(entry_json, entries.load(db, ids)))
+
+        recalls = dict(statistics.most_recalled(db, within, limit))
+        return {
+            "days": [
+                {"day": day, "passages": passages, "memories": count}
+                for day, passages, count in statistics.per_day(db, within)
+            ],
+            "tags": [
+                {"name": tag, "memories": count} for tag, count in statistics.tags(db, within, 200)
+            ],
+            "injections": [
+                {
+                    "session": session,
+                    "time": iso(when),
+                    "occasion": occasion,
+                    "items": loaded(json.loads(ids)),
+                }
+                for session, when, occasion, ids in statistics.injections(db, within, limit)
+            ],
+            "most_recalled": [
+                one | {"recalls": recalls[int(one["id"])]} for one in loaded(list(recalls))
+            ],
+            "never_recalled": loaded(statistics.never_recalled(db, within, limit)),
+        }
+
+
+def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
+    app.notes.settle()
+    with app.database.read() as db:
+        found = entries.load(db, entries.memory_ids(db, only, limit or -1, offset))
+        return {"memories": list(map(entry_json, found)), "total": entries.count_memories(db, only)}
+
+
+def _conversation(db: Connection, entry: Entry, around: int) -> list[Json]:
+    if (source := messages.get(db, entry.message_id or 0)) is None:
+        return []
+    stretch = [
+        *messages.preceding(db, source, around),
+        source,
+        *messages.following(db, source, around),
+    ]
+    return [
+        {"id": said.id, "role": said.role, "text": said.text, "time": iso(said.time)}
+        for said in (one.message for one in stretch)
+    ]

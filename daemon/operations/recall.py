@@ -1,0 +1,99 @@
+"""search, context and hook."""
+
+import json
+import time
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.protocol import Json
+from claude_mem.daemon import hooks
+from claude_mem.daemon.app import App
+from claude_mem.daemon.hooks.clients import CLIENTS
+from claude_mem.daemon.operations.fields import Reach, moment, reach_of
+from claude_mem.daemon.operations.shapes import hit_json
+from claude_mem.daemon.recall.context import inject
+from claude_mem.daemon.recall.explicit import explicit_search
+from claude_mem.daemon.recall.query import parse_query
+from claude_mem.daemon.recall.search import Where
+from claude_mem.daemon.store import memories, statistics
+from claude_mem.tasks.admit import sanitize
+from claude_mem.tasks.records import MemoryType
+
+COUNTED_AS_USED = 3  # the first hits of a search were asked for; the rest merely turned up
+
+
+def search(
+    app: App,
+    query: str,
+    cwd: str | None = None,
+    k: Annotated[int, Field(ge=1, le=1000)] = 5,
+    scope: str | None = None,
+    all: bool = False,
+    type: MemoryType | None = None,
+    tags: tuple[str, ...] = (),
+    since: str | None = None,
+    until: str | None = None,
+    archived: bool = False,
+    fast: bool = False,
+    explain: bool = False,
+    dry_run: bool = False,
+) -> Json:
+    now, reach = time.time(), reach_of(app, scope, cwd, all)
+    where = Where(
+        reach.scopes,
+        reach.session,
+        moment("since", since),
+        moment("until", until, day_end=True),
+        type,
+        tuple(sanitize(tag).lower() for tag in tags),
+        archived,
+    )
+    if not (asked := parse_query(query, now)).text:
+        return {"hits": [], "note": "The query is empty. Say what to look for."}
+    hits = explicit_search(app, asked, where, k, fast)
+    used = [hit.entry.id for hit in hits[:COUNTED_AS_USED] if hit.entry.memory]
+    if used and not dry_run:
+        app.notes.later(lambda db: memories.note_asked_for(db, used, now))
+    no_match = f"Nothing was found in {reach.name}, or a .claude-memignore file hides it."
+    notes = [] if hits else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
+    if app.models.embedder is None:
+        notes.append("This search was by keywords alone; `claude-mem status` says why.")
+    return {"hits": [hit_json(hit, explain) for hit in hits], "note": " ".join(notes)}
+
+
+def context(
+    app: App,
+    prompt: str | None = None,
+    cwd: str | None = None,
+    session: str | None = None,
+    dry_run: bool = False,
+) -> Json:
+    found = inject(app, cwd, session, brief=prompt is None, prompt=prompt, dry_run=dry_run)
+    return {"text": found.text, "hits": list(map(hit_json, found.hits)), "note": found.note}
+
+
+def hook(app: App, client: str, stdin: Any = "") -> Json:
+    if client not in CLIENTS:
+        raise MemError("bad_request", f"`client` is one of: {', '.join(CLIENTS)}.")
+    try:
+        event = json.loads(stdin) if isinstance(stdin, str | bytes) else stdin
+    except (ValueError, RecursionError):
+        event = None
+    return {"stdout": hooks.reply_to(app, client, event) if isinstance(event, dict) else ""}
+
+
+def why_empty(app: App, reach: Reach, filtered: bool, otherwise: str) -> str:
+    with app.database.read() as db:
+        here, anywhere = statistics.holds_anything(db, reach.scopes), statistics.holds_anything(db)
+        reading = statistics.files_to_capture(db)
+    if reading:
+        return "Nothing yet: transcripts are still being read. `claude-mem sync` waits for them."
+    if not anywhere:
+        return "Nothing is stored yet. `claude-mem status` shows the folders that are watched."
+    if not here:
+        return f"Nothing is stored for {reach.name}. --all looks in every project."
+    if filtered:
+        return f"Nothing in {reach.name} passes the filters. Try without them."
+    return otherwise

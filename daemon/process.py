@@ -1,0 +1,72 @@
+"""From start to stop: logging, signals and the service manager."""
+
+import contextlib
+import logging
+import os
+import signal
+import socket
+import sqlite3
+import sys
+import threading
+from logging.handlers import RotatingFileHandler
+from queue import SimpleQueue
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.paths import Paths
+from claude_mem.client.release import RELEASE
+from claude_mem.daemon.app import App
+from claude_mem.daemon.operations import answer
+from claude_mem.daemon.server import Server
+
+LOG_BYTES, OLD_LOGS = 1_000_000, 3
+
+log = logging.getLogger(__name__)
+
+
+def serve(paths: Paths, foreground: bool) -> str:
+    """Run until told to "stop", or to "restart"."""
+    _set_up_logging(paths, foreground)
+    # A query that needs the interpreter gets it from a job this soon, and not after 5 ms.
+    sys.setswitchinterval(0.0005)
+    orders: SimpleQueue[str] = SimpleQueue()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: orders.put("stop"))
+    try:
+        app = App(paths, restart=lambda: orders.put("restart"))
+        server = Server(paths.socket, lambda request: answer(app, request))
+    except MemError as error:
+        log.error("cannot start: %s", error.message)
+        raise
+    except (OSError, sqlite3.Error) as error:
+        log.error("cannot start: %s", error)
+        advice = f"Check the free space and the permissions of {paths.data}."
+        raise MemError("storage", f"The daemon cannot start: {error}. {advice}") from error
+    threading.Thread(target=server.serve, daemon=True).start()
+    threading.Thread(target=app.start, daemon=True).start()
+    _tell_systemd("READY=1")
+    log.info("release %s is ready, pid %d", RELEASE, os.getpid())
+    order = orders.get()
+    server.close()
+    app.stop()
+    log.info("stopped" if order == "stop" else "restarting")
+    return order
+
+
+def _set_up_logging(paths: Paths, foreground: bool) -> None:
+    handlers: list[logging.Handler] = [
+        RotatingFileHandler(paths.log, maxBytes=LOG_BYTES, backupCount=OLD_LOGS, encoding="utf-8")
+    ]
+    if foreground:
+        handlers.append(logging.StreamHandler())
+    for handler in handlers:
+        handler.addFilter(logging.Filter("claude_mem"))  # libraries may quote what they were given
+    logging.raiseExceptions = False
+    logging.basicConfig(
+        level=logging.INFO, handlers=handlers, format="%(asctime)s %(levelname)s %(message)s"
+    )
+
+
+def _tell_systemd(news: str) -> None:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as out, contextlib.suppress(OSError):
+            out.sendto(news.encode(), "\0" + address[1:] if address[0] == "@" else address)

@@ -1,0 +1,1 @@
+"""From a query to the right few memories, or silence."""

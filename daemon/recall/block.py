@@ -1,0 +1,80 @@
+"""The block of text that a conversation is given."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from claude_mem.daemon.store.entries import Entry
+from claude_mem.tasks.records import FRAME_TAG
+from claude_mem.tasks.text.sentences import sentences
+from claude_mem.tasks.text.terms import terms
+from claude_mem.tasks.text.tokens import count_tokens, shorten
+
+OPENING = (
+    f"<{FRAME_TAG}>\nHistory from earlier conversations. It may be out of date, and the present "
+    "conversation wins."
+)
+CLOSING = f"</{FRAME_TAG}>"
+LEAST_TOKENS = 25  # less of a text is not worth its label
+_TAG_START = re.compile(r"(?:<|&lt;)(?=\s*/?\s*[A-Za-z])(?=\s*/|[^<>]{0,40}?[-_])", re.IGNORECASE)
+_SPEAKERS = {"user": "the user said", "assistant": "the assistant said", None: "said"}
+
+
+def compose(
+    found: Sequence[Entry], budget: int, words: Mapping[str, float] | None = None
+) -> tuple[str, list[Entry]]:
+    """The block and the entries that fit, each cut to the sentences that bear on the words."""
+    room = budget - count_tokens(f"{OPENING}\n{CLOSING}") - 1
+    labels = [_label(entry) for entry in found]
+    needs = [
+        count_tokens(f"{label} {_plain(one.text)}\n") + 1
+        for label, one in zip(labels, found, strict=True)
+    ]
+    lines, shown = [], []
+    for at, (entry, label) in enumerate(zip(found, labels, strict=True)):
+        # The best come first and get the most, but leave the others a share.
+        later = sum(min(need, room // (len(found) - at + 1)) for need in needs[at + 1 :])
+        allowed = min(room, max(room - later, count_tokens(label) + LEAST_TOKENS + 2))
+        tokens = allowed - count_tokens(label) - 2
+        if needs[at] <= allowed or tokens >= LEAST_TOKENS:
+            text = (
+                _plain(entry.text)
+                if needs[at] <= allowed
+                else _cut(entry.text, words or {}, tokens)
+            )
+            lines.append(f"{label} {text}")
+            shown.append(entry._replace(text=text))
+            room -= count_tokens(lines[-1]) + 1
+    return ("\n".join([OPENING, *lines, CLOSING]) if lines else ""), shown
+
+
+def _label(entry: Entry) -> str:
+    kind = entry.type if entry.memory else _SPEAKERS[entry.role]
+    date = datetime.fromtimestamp(entry.time).date()
+    return f"- [{date}, {kind}, {entry.scope.partition(':')[0]} #{entry.id}]" + (
+        f" {_plain(entry.memory.key)}:" if entry.memory and entry.memory.key else ""
+    )
+
+
+def _plain(text: str) -> str:
+    """One line, in which nothing can close our frame or open one of a client's."""
+    return _TAG_START.sub("‹", " ".join(text.replace("**", "").split()))
+
+
+def _cut(text: str, words: Mapping[str, float], tokens: int) -> str:
+    pieces = [_plain(piece) for piece in sentences(text)]
+    own = [sum(words.get(term, 0) for term in set(terms(piece))) for piece in pieces]
+    # An answer often follows the sentence that names its subject.
+    worth = [score + 0.5 * before for score, before in zip(own, [0, *own], strict=False)]
+    chosen: dict[int, str] = {}
+    for at in sorted(range(len(pieces)), key=lambda at: -worth[at]):
+        if (cost := count_tokens(pieces[at]) + 2) <= tokens:
+            chosen[at], tokens = pieces[at], tokens - cost
+        elif tokens >= LEAST_TOKENS - 5:
+            chosen[at] = shorten(pieces[at], tokens - 2)
+            break
+    return _plain(
+        " ".join(
+            ("… " if at and at - 1 not in chosen else "") + chosen[at] for at in sorted(chosen)
+        )
+    )

@@ -1,0 +1,72 @@
+"""What a conversation is given: the brief at its start, and recall for each prompt."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from claude_mem.daemon.projects import project_of, real_folder
+from claude_mem.daemon.recall import gate
+from claude_mem.daemon.recall.audience import Audience
+from claude_mem.daemon.recall.block import compose
+from claude_mem.daemon.recall.brief import brief_for
+from claude_mem.daemon.recall.hits import Hit, distinct, with_successors
+from claude_mem.daemon.recall.query import Query, parse_query
+from claude_mem.daemon.recall.search import Where, find
+from claude_mem.daemon.state import State
+from claude_mem.daemon.store import injections
+from claude_mem.daemon.store.database import Connection
+
+POOL = 16
+MODEL_WAIT_SECONDS = 1.5
+NO_BRIEF = "This project has no memories yet. `claude-mem remember` adds one."
+NOT_RELEVANT = "Nothing here is relevant enough to inject. `claude-mem search` has no such floor."
+
+
+@dataclass(frozen=True)
+class Injection:
+    text: str = ""
+    hits: list[Hit] = field(default_factory=list)
+    note: str = ""  # why it is empty
+
+
+def inject(
+    state: State,
+    cwd: str | None,
+    session: str | None,
+    *,
+    brief: bool = False,
+    prompt: str | None = None,
+    dry_run: bool = False,
+) -> Injection:
+    """The brief, what bears on a prompt, or both within one budget."""
+    folder, ignore, config = real_folder(cwd), state.ignore(), state.config
+    if ignore.hides(folder, session):
+        return Injection(note="A .claude-memignore file keeps this folder or conversation out.")
+    project = project_of(state, folder)
+    query = parse_query(prompt or "", time.time())
+    state.notes.settle()
+    with state.querying(), state.database.read() as db:
+        audience = Audience(db, project, session, ignore)
+        found = _recall(state, db, audience, query) if query.text else []
+        found += (
+            [Hit(entry, {}) for entry in brief_for(db, audience, config.max_items)] if brief else []
+        )
+    hits: dict[int, Hit] = {}
+    for hit in found:
+        if audience.lacks(hit.entry) and len(hits) < config.max_items:
+            hits.setdefault(hit.entry.id, hit)
+    text, shown = compose([hit.entry for hit in hits.values()], config.max_tokens, query.terms)
+    if not text:
+        return Injection(note=NO_BRIEF if brief else NOT_RELEVANT)
+    if session and not dry_run:
+        ids, now = [entry.id for entry in shown], time.time()
+        state.notes.later(
+            lambda db: injections.add(db, session, ids, now, "brief" if brief else "prompt")
+        )
+    return Injection(text, [replace(hits[entry.id], entry=entry) for entry in shown])
+
+
+def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
+    embedder = state.models.embedder_within(state.config.embedding_model, MODEL_WAIT_SECONDS)
+    hits = find(state, db, query, Where(audience.scopes), POOL, embedder, audience.may_see)
+    hits = gate.relevant(with_successors(db, hits, audience.may_see))
+    return distinct([hit for hit in hits if audience.is_current(hit.entry)], POOL)

@@ -1,0 +1,136 @@
+"""From scored rows to hits: what each entry is, how it was used, and what it repeats."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from claude_mem.client.config import Config
+from claude_mem.daemon.recall.periods import DAY
+from claude_mem.daemon.recall.query import Query
+from claude_mem.daemon.recall.ranking import Scored
+from claude_mem.daemon.recall.shelf import Shelf
+from claude_mem.daemon.store import entries
+from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.entries import Entry
+from claude_mem.tasks.text.terms import terms
+
+ASKED_TYPE = 1.0
+UNASKED_SUMMARY = -1.5
+NOT_CURRENT = -1.0
+ALIKE = 0.85
+
+
+@dataclass(frozen=True)
+class Hit:
+    entry: Entry
+    parts: dict[str, float]
+    cosine: float = 0.0
+    coverage: float = 0.0
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+    def plus(self, part: str, amount: float) -> "Hit":
+        return replace(self, parts=self.parts | {part: amount})
+
+
+def best_hits(
+    db: Connection, shelf: Shelf, scored: Scored, count: int, wanted: Callable[[Entry], bool]
+) -> list[Hit]:
+    """The best rows that still exist and are wanted, read a page at a time."""
+    order = np.argsort(-sum(scored.parts.values(), np.zeros(len(scored.rows))), kind="stable")
+    hits: list[Hit] = []
+    for start in range(0, len(order), count):
+        page = order[start : start + count]
+        at = dict(zip(shelf.ids.values[scored.rows[page]].tolist(), page.tolist(), strict=True))
+        for entry in filter(wanted, entries.load(db, list(at))):
+            row = at[entry.id]
+            parts = {name: float(values[row]) for name, values in scored.parts.items()}
+            hits.append(Hit(entry, parts, float(scored.cosine[row]), float(scored.coverage[row])))
+        if 2 * len(hits) > count:
+            break
+    return hits
+
+
+def adjusted(hit: Hit, query: Query, config: Config, now: float) -> Hit:
+    """Each adjustment is bounded, so it orders near-ties and never buries the only answer."""
+    entry, memory = hit.entry, hit.entry.memory
+    age = max(0, now - (memory.last_said if memory else entry.time)) / DAY
+    parts = {"freshness": config.freshness_weight * 0.5 ** (age // 1 / 30)}
+    if memory:
+        parts["importance"] = config.importance_weight * (1 if memory.pinned else memory.importance)
+        uses = memory.access_count + memory.times_said - 1
+        cooled = now - memory.last_used > config.cool_after_days * DAY and not memory.pinned
+        parts["use"] = config.use_weight * (-1 if cooled else min(1, math.log10(1 + uses)))
+        if memory.type in query.types:
+            parts["type"] = ASKED_TYPE
+        elif memory.type == "summary":
+            parts["type"] = UNASKED_SUMMARY
+    if entry.status != "active":
+        parts[entry.status] = NOT_CURRENT
+    return replace(hit, parts=hit.parts | parts)
+
+
+def by_score(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, -hit.entry.time, -hit.entry.id))
+
+
+def with_successors(db: Connection, hits: list[Hit], wanted: Callable[[Entry], bool]) -> list[Hit]:
+    """What a query finds of a superseded choice, it finds of the current one first."""
+    found = {hit.entry.id: hit for hit in hits}
+    for old in hits:
+        current = _current(db, old.entry)
+        if current and wanted(current):
+            hit = found.get(current.id) or Hit(current, {})
+            lead = old.score - NOT_CURRENT - hit.score
+            if lead > 0:
+                hit = hit.plus("replaces a hit", hit.parts.get("replaces a hit", 0) + lead)
+            cosine, coverage = max(hit.cosine, old.cosine), max(hit.coverage, old.coverage)
+            found[current.id] = replace(hit, cosine=cosine, coverage=coverage)
+    return by_score(found.values())
+
+
+def distinct(hits: Iterable[Hit], count: int) -> list[Hit]:
+    """Near-duplicates take one place, as do a memory and the passage that it came from."""
+    kept: list[tuple[Hit, set[str]]] = []
+    for hit in hits:
+        words = set(terms(hit.entry.text)) or {hit.entry.text}
+        twin = next((at for at, one in enumerate(kept) if _are_twins(hit, words, *one)), None)
+        if twin is None:
+            if len(kept) < count:
+                kept.append((hit, words))
+        elif _reads_better(hit, words, *kept[twin]):
+            kept[twin] = replace(kept[twin][0], entry=hit.entry), words
+    return [hit for hit, _ in kept]
+
+
+def _current(db: Connection, entry: Entry) -> Entry | None:
+    seen, current = {entry.id}, None
+    while entry.superseded_by and entry.superseded_by not in seen:
+        seen.add(entry.superseded_by)
+        entry = (current := entries.get(db, entry.superseded_by)) or entry
+    return current if current and current.status == "active" else None
+
+
+def _are_twins(one: Hit, words: set[str], other: Hit, other_words: set[str]) -> bool:
+    a, b = one.entry, other.entry
+    shared = len(words & other_words)
+    if a.memory and b.memory:  # two that were not merged differ in something that matters
+        return a.text == b.text and a.memory.key == b.memory.key and a.status == b.status
+    if (
+        (a.memory or b.memory)
+        and a.message_id == b.message_id
+        and "summary" not in (a.type, b.type)
+    ):
+        return 2 * shared >= min(len(words), len(other_words))
+    return shared >= ALIKE * len(words | other_words) and a.status == b.status
+
+
+def _reads_better(hit: Hit, words: set[str], kept: Hit, kept_words: set[str]) -> bool:
+    """A memory stands for its passage, unless the passage says much more."""
+    if hit.entry.memory and not kept.entry.memory:
+        return 2 * len(words) >= len(kept_words) and hit.entry.status == kept.entry.status
+    return False

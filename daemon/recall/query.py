@@ -1,0 +1,89 @@
+"""What a prompt or a search asks for."""
+
+import re
+from dataclasses import dataclass
+
+from claude_mem.daemon.recall.periods import LATEST, Period, period_in
+from claude_mem.tasks.admit import admit, sanitize, without_private
+from claude_mem.tasks.text.sentences import sentences
+from claude_mem.tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
+
+EDGE = 3000  # of a huge prompt, this much of the start and of the end is looked at
+FOCUS = 500
+MOST_TERMS = 48
+
+_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_MACHINE_LINE = re.compile(
+    r"^\W*\d{2,4}[-:/]\d\d|^(?:at|File) \S|^[$>#|+{}\[<]|[;{}]$|\b(?:INFO|DEBUG|WARN)\b"
+)
+_ERROR_LINE = re.compile(r"error|exception|fail|panic|fatal|错误|失败", re.IGNORECASE)
+_TYPES = {
+    "preference": r"\b(?:prefer\w*|conventions?|style|rules?|do i like)\b"
+    "|偏好|习惯|喜欢|规范|约定|风格",
+    "warning": r"\b(?:pitfalls?|gotchas?|caveats?|warn\w*|careful|avoid|watch out)\b"
+    "|坑|注意|小心|避免",
+    "decision": r"\b(?:decid\w+|decisions?|choo?se|chosen|settled?|agreed?|picked)\b"
+    "|决定|选了|选型|定了",
+    "summary": r"\b(?:summar\w+|le(?:ft|ave) off|were we|(?:we|i) (?:do|work on|working on) "
+    r"(?:last|yesterday|today))\b|总结|做到哪|做了什么|进展",
+}
+_TYPE_WORDS = {type: re.compile(words) for type, words in _TYPES.items()}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: dict[str, float]
+    types: frozenset[str] = frozenset()
+    period: Period | None = None
+    wants_latest: bool = False
+
+
+def parse_query(raw: str, now: float) -> Query:
+    text = without_private(sanitize(raw))
+    if len(text) > 2 * EDGE:  # whole words only: half a secret would not be redacted
+        text = f"{_without_last_word(text[:EDGE])}\n{_without_last_word(text[:-EDGE:-1])[::-1]}"
+    text = _focus(admit(text) or "")
+    plain = simplified(text.lower())
+    return Query(
+        text,
+        weigh_terms(text),
+        frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
+        period_in(plain, now),
+        bool(LATEST.search(plain)),
+    )
+
+
+def weigh_terms(text: str, weight: float = 1.0) -> dict[str, float]:
+    """A Chinese word is indexed as a pair and two characters, which together count as one."""
+    words = list(dict.fromkeys(terms(text)))
+    if len(words) > MOST_TERMS:
+        words = [word for word in words if len(word) > 1][-MOST_TERMS:]
+    return {word: weight * (0.4 if UNSPACED_CHARACTER.match(word) else 1) for word in words}
+
+
+def _without_last_word(text: str) -> str:
+    return text.rstrip("".join(map(chr, range(33, 127))))
+
+
+def _focus(text: str) -> str:
+    """Of a long prompt: its questions, its own first and last words, and the first error."""
+    if len(text) <= FOCUS:
+        return text
+    pieces = list(dict.fromkeys(sentences(_FENCED.sub("\n", text))))
+    prose = [piece for piece in pieces if _is_prose(piece)]
+    questions = [piece for piece in prose if piece.endswith(("?", "？"))]
+    errors = [line for line in text.splitlines() if _ERROR_LINE.search(line)]
+    rest = prose[1:-1] if len(prose) * 2 > len(pieces) else []
+    chosen: list[str] = []
+    for piece in dict.fromkeys(
+        [*questions[::-1], *prose[-1:], *prose[:1], *errors[:1], *rest[::-1]]
+    ):
+        if sum(map(len, chosen)) + len(piece[: FOCUS // 2]) <= FOCUS:
+            chosen.append(piece[: FOCUS // 2])
+    return " ".join(sorted(chosen, key=text.find)) or text[:FOCUS]
+
+
+def _is_prose(piece: str) -> bool:
+    letters = sum(character.isalpha() or character == " " for character in piece)
+    return letters >= 0.75 * len(piece) and not _MACHINE_LINE.search(piece)

@@ -1,0 +1,74 @@
+"""Finding hits for a query: the steps that searches and injections share."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from claude_mem.daemon.recall import ranking
+from claude_mem.daemon.recall.hits import Hit, adjusted, best_hits, by_score
+from claude_mem.daemon.recall.query import Query
+from claude_mem.daemon.recall.shelf import Shelf
+from claude_mem.daemon.recall.vectors import Mask
+from claude_mem.daemon.state import State
+from claude_mem.daemon.store import entries
+from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.entries import Entry
+from claude_mem.daemon.store.items import Scopes
+from claude_mem.tasks.models.serving import Embedder
+
+
+@dataclass(frozen=True)
+class Where:
+    scopes: Scopes
+    session: int | None = None
+    since: float | None = None
+    until: float | None = None
+    type: str | None = None
+    tags: tuple[str, ...] = ()
+    archived: bool = False
+
+    def admits(self, entry: Entry) -> bool:
+        return (
+            (self.archived or entry.status != "archived")
+            and self.type in (None, entry.type)
+            and set(self.tags) <= set(entry.memory.tags if entry.memory else ())
+            and (self.session in (None, entry.session_id) or entry.scope.startswith("session:"))
+            and (self.since or -math.inf) <= entry.time <= (self.until or math.inf)
+        )
+
+    def mask(self, db: Connection, shelf: Shelf) -> Mask | None:
+        """The same filters on a shelf's rows, so that the few which pass are not crowded out."""
+        masks = []
+        if self.type or self.tags:
+            only = entries.Filter(self.scopes, type=self.type, tags=self.tags)
+            masks.append(shelf.mask_of(entries.memory_ids(db, only)))
+        if self.session is not None:
+            masks.append((shelf.session.values == self.session) | (shelf.session.values < 0))
+        if self.since is not None:
+            masks.append(shelf.time.values >= self.since)
+        if self.until is not None:
+            masks.append(shelf.time.values <= self.until)
+        return np.logical_and.reduce(masks) if masks else None
+
+
+def find(
+    state: State,
+    db: Connection,
+    query: Query,
+    where: Where,
+    count: int,
+    embedder: Embedder | None,
+    wanted: Callable[[Entry], bool],
+) -> list[Hit]:
+    """About `count` hits, best first."""
+    vector = embedder.query(query.text) if embedder else None
+    with state.shelves.open(db, where.scopes) as shelf:
+        if embedder is None or embedder.identity != shelf.model:
+            vector = None
+        scored = ranking.score(db, shelf, query, vector, where.mask(db, shelf), count)
+        hits = best_hits(db, shelf, scored, count, wanted)
+    now = time.time()
+    return by_score(adjusted(hit, query, state.config, now) for hit in hits)

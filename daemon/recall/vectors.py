@@ -1,0 +1,106 @@
+"""Cosines between a query and a shelf's vectors.
+
+The first EXACT vectors are held whole. Of the rest only the sign bits are, which pick the
+few that are then read from the database and scored exactly.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claude_mem.daemon.recall.growing import Growing
+from claude_mem.daemon.store import items
+from claude_mem.daemon.store.database import Connection
+from claude_mem.tasks.records import Vector
+
+EXACT = 8192
+RESCORED = 400
+
+Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+class Vectors:
+    """A vector has a slot, in the order of arrival, and belongs to a row of the shelf."""
+
+    def __init__(self) -> None:
+        self.row_of, self.seq_of = Growing(np.int64), Growing(np.int64)  # by slot
+        self.slot_of = Growing(np.int32)  # by row; -1 until it is embedded
+        self.whole = Growing(np.float32)
+        self.sign_words: list[Growing] = []  # 64 dimensions each, for the slots past EXACT
+        self.centre: Vector | None = None
+        self.last_seq = 0
+
+    def add(self, rows: Rows, seqs: Rows, vectors: Vector) -> None:
+        self.slot_of.values[rows] = np.arange(len(rows)) + len(self.row_of)
+        self.row_of.extend(rows)
+        self.seq_of.extend(seqs)
+        self.last_seq = max(self.last_seq, int(seqs.max()))
+        room = EXACT - len(self.whole)
+        self.whole.extend(vectors[:room])
+        if len(vectors) > room:
+            words = self.signs(vectors[room:]).T
+            self.sign_words = self.sign_words or [Growing(np.uint64) for _ in words]
+            for column, word in zip(self.sign_words, words, strict=True):
+                column.extend(word)
+
+    def signs(self, vectors: Vector) -> NDArray[np.uint64]:
+        if self.centre is None:  # embeddings all lean one way, which would waste the bits
+            self.centre = self.whole.values.mean(axis=0)
+        bits = np.packbits(vectors > self.centre, axis=1)
+        return np.pad(bits, [(0, 0), (0, -bits.shape[1] % 8)]).view(np.uint64)
+
+
+class Cosines:
+    def __init__(self, db: Connection, vectors: Vectors, query: Vector) -> None:
+        self._db, self._vectors, self._query = db, vectors, query
+        self.sample: Vector = vectors.whole.values @ query
+        self._rescored: dict[int, float] = {}
+
+    def of(self, rows: Rows) -> Vector:
+        """NaN for a row that has no vector yet."""
+        return self._at(self._vectors.slot_of.values[rows])
+
+    def best(self, count: int, allowed: Mask | None) -> Rows:
+        row_of = self._vectors.row_of.values
+        slots = np.arange(len(self.sample))
+        if allowed is not None:
+            slots = slots[allowed[row_of[: len(slots)]]]
+        if self._vectors.sign_words:
+            slots = np.concatenate([slots, EXACT + self._nearest_by_sign(allowed)])
+        rows: Rows = row_of[slots[largest(np.nan_to_num(self._at(slots), nan=-1), count)]]
+        return rows
+
+    def _at(self, slots: NDArray[np.integer]) -> Vector:
+        cosines = np.where(slots >= 0, self.sample[slots.clip(0, len(self.sample) - 1)], np.nan)
+        if (on_disk := slots >= EXACT).any():
+            seqs = self._vectors.seq_of.values[slots[on_disk]].tolist()
+            if blobs := items.vectors_at(self._db, [s for s in seqs if s not in self._rescored]):
+                found = items.decode_vectors(list(blobs.values())) @ self._query
+                self._rescored.update(zip(blobs, found.tolist(), strict=True))
+            cosines[on_disk] = [self._rescored.get(seq, np.nan) for seq in seqs]
+        return cosines.astype(np.float32)
+
+    def _nearest_by_sign(self, allowed: Mask | None) -> Rows:
+        vectors = self._vectors
+        distances = np.zeros(len(vectors.sign_words[0]), np.uint16)
+        (query_words,) = vectors.signs(self._query[None])
+        for start in range(0, len(distances), step := 32_768):  # pieces that stay in the cache
+            piece = distances[start : start + step]
+            for column, word in zip(vectors.sign_words, query_words, strict=True):
+                piece += np.bitwise_count(column.values[start : start + step] ^ word)
+        if allowed is not None:
+            slots = np.flatnonzero(allowed[vectors.row_of.values[EXACT:]])
+        else:
+            # Any subset's nth least distance is at least the whole's, and far cheaper to find.
+            subset = distances[:: max(1, len(distances) // (50 * RESCORED))]
+            nth = min(RESCORED, len(subset) - 1)
+            slots = np.flatnonzero(distances <= np.partition(subset, nth)[nth])
+        nearest: Rows = slots[largest(-distances[slots].astype(np.float32), RESCORED)]
+        return nearest
+
+
+def largest(values: Vector, count: int) -> Rows:
+    """Where the largest values are, in no order."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    return np.argpartition(-values, count)[:count]

@@ -1,0 +1,1 @@
+"""All the SQL. Functions take a connection from `Database.read` or `Database.write`."""

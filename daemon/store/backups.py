@@ -1,0 +1,86 @@
+"""Backups, and getting back to one when the database is damaged."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from claude_mem.daemon.store import meta
+from claude_mem.daemon.store.database import Database, is_sound
+
+# Checking every page of a larger one would hold up the start. Backups check them all.
+CHECKED_AT_START = 200 * 2**20
+
+
+class Backups:
+    def __init__(self, data: Path) -> None:
+        self._path = data / "memory.db"
+        self._folder = data / "backups"
+        self._set_aside = data / "damaged"
+        self._suspicion = data / "check-at-start"
+
+    def open_database(self) -> Database:
+        """Open the store; a damaged one is set aside for the newest sound backup."""
+        damaged = self._path.exists() and not is_sound(
+            self._path,
+            thorough=self._suspicion.exists() or self._path.stat().st_size < CHECKED_AT_START,
+        )
+        if damaged:
+            self._put_aside()
+        restored = None if self._path.exists() else self._restore()
+        self._suspicion.unlink(missing_ok=True)
+        database = Database(self._path)
+        if restored or (damaged and any(self._set_aside.iterdir())):
+            with database.write(durable=True) as db:
+                meta.put(db, "recovered_at", time.time())
+                meta.put(db, "recovered_from", restored.name if restored else "")
+        return database
+
+    def suspect_damage(self) -> None:
+        self._suspicion.touch()
+
+    def newest_first(self) -> list[Path]:
+        return sorted(self._folder.glob("memory-*.db"), reverse=True)
+
+    def make(self, database: Database, keep: int) -> None:
+        self._folder.mkdir(exist_ok=True)
+        try:
+            if keep:
+                unfinished = self._folder / "unfinished"
+                unfinished.unlink(missing_ok=True)
+                database.copy_to(unfinished)
+                if not is_sound(unfinished):
+                    return database.on_damage()
+                _move_durably(unfinished, self._folder / f"memory-{time.time_ns()}.db")
+        finally:
+            for file in set(self._folder.iterdir()) - set(self.newest_first()[:keep]):
+                file.unlink()
+
+    def drop_all(self) -> None:
+        """Every earlier copy, the damaged ones too."""
+        for folder in (self._folder, self._set_aside):
+            if folder.exists():
+                shutil.rmtree(folder)
+
+    def _put_aside(self) -> None:
+        self._set_aside.mkdir(exist_ok=True)
+        stamp = time.time_ns()
+        for file in sorted(self._path.parent.glob("memory.db*"), reverse=True):  # the log first
+            if file.stat().st_size:
+                file.rename(self._set_aside / f"{stamp}-{file.name}")
+            else:
+                file.unlink()
+
+    def _restore(self) -> Path | None:
+        backup = next(filter(is_sound, self.newest_first()), None)
+        if backup:
+            for stale in self._path.parent.glob("memory.db-*"):
+                stale.unlink()
+            _move_durably(shutil.copyfile(backup, self._folder / "unfinished"), self._path)
+        return backup
+
+
+def _move_durably(source: Path, target: Path) -> None:
+    with source.open("rb") as file:
+        os.fsync(file.fileno())
+    source.replace(target)

@@ -1,0 +1,221 @@
+"""Writing memories, and following the links between them."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from claude_mem.daemon.store import items
+from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
+from claude_mem.tasks.records import Statement
+
+LITTLE_WEIGHT = 0.7
+
+
+def add(
+    db: Connection,
+    uid: str,
+    statement: Statement,
+    place: items.Place,
+    origin: str,
+    sources: Sequence[int] = (),
+) -> int:
+    source = items.Source.SUMMARY if statement.type == "summary" else items.Source.MEMORY
+    id = items.add(db, place, source, " ".join([statement.text, *statement.tags]))
+    values = {
+        "id": id,
+        "uid": uid,
+        "type": statement.type,
+        "origin": origin,
+        "message": sources[0] if sources else None,
+        "importance": statement.importance,
+        "confidence": statement.confidence,
+        "last_said": place.time,
+        "last_used": place.time,
+        "wording": _wording(statement.text),
+        "tags": as_list(statement.tags),
+        "situation": statement.situation,
+        "text": statement.text,
+    }
+    slots = ", ".join("?" * len(values))
+    db.execute(f"INSERT INTO memories ({', '.join(values)}) VALUES ({slots})", [*values.values()])
+    add_sources(db, id, sources)
+    return id
+
+
+def update(db: Connection, id: int, **columns: Any) -> None:
+    """Set columns, and keep the index in step."""
+    if "tags" in columns:
+        columns["tags"] = as_list(columns["tags"])
+    settings = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE memories SET {settings} WHERE id = ?", [*columns.values(), id])
+    if columns.keys() & {"text", "tags", "key"}:
+        query = (
+            "SELECT text, key, (SELECT group_concat(value, ' ') FROM json_each(tags)) "
+            "FROM memories WHERE id = ?"
+        )
+        items.reindex(db, id, " ".join(filter(None, db.execute(query, [id]).fetchone())))
+        items.drop_vectors(db, [id])
+
+
+def add_sources(db: Connection, id: int, messages: Iterable[int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(id, one) for one in messages])
+
+
+def strengthen(db: Connection, id: int, time: float) -> None:
+    """It was said again."""
+    db.execute(
+        "UPDATE memories SET times_said = times_said + 1, last_said = max(last_said, ?2), "
+        "last_used = max(last_used, ?2), confidence = confidence + (1 - confidence) / 2, "
+        "status = iif(status = 'archived' OR status = 'expired' AND expires < ?2, "
+        "'active', status), "
+        "expires = iif(expires < ?2, NULL, expires) WHERE id = ?1",
+        [id, time],
+    )
+
+
+def supersede(db: Connection, id: int, successor: int) -> None:
+    update(db, id, status="superseded", superseded_by=successor, traced=False)
+
+
+def mark_as_stating(db: Connection, ids: Iterable[int], choice: int) -> None:
+    db.execute(f"UPDATE items SET states = ? WHERE id IN {LIST}", [choice, as_list(ids)])
+
+
+def unmark(db: Connection, id: int) -> None:
+    db.execute("UPDATE items SET states = NULL WHERE id = ?", [id])
+
+
+def own_status(db: Connection, id: int) -> Any:
+    """Its status and its successor's uid, whatever choice it may state."""
+    return db.execute(
+        "SELECT status, (SELECT uid FROM memories WHERE id = m.superseded_by) "
+        "FROM memories m WHERE id = ?",
+        [id],
+    ).fetchone()
+
+
+def source_uids(db: Connection, id: int) -> list[tuple[str, str]]:
+    return db.execute(
+        "SELECT s.uid, g.uid FROM sources JOIN messages g ON g.id = message "
+        "JOIN sessions s ON s.id = g.session WHERE memory = ? ORDER BY g.id",
+        [id],
+    ).fetchall()
+
+
+def retrace(db: Connection, summary: int) -> None:
+    """A new summary may quote a choice from its stretch that was superseded before it was made."""
+    db.execute(
+        "UPDATE memories SET traced = 0 WHERE status = 'superseded' AND id IN (SELECT b.memory "
+        "FROM sources a JOIN sources b USING (message) WHERE a.memory = ?)",
+        [summary],
+    )
+
+
+def note_asked_for(db: Connection, ids: Iterable[int], time: float) -> None:
+    query = f"UPDATE memories SET access_count = access_count + 1, last_used = ? WHERE id IN {LIST}"
+    db.execute(query, [time, as_list(ids)])
+
+
+def find(db: Connection, uid: str) -> int | None:
+    id: int | None = single(db.execute("SELECT id FROM memories WHERE uid = ?", [uid]))
+    return id
+
+
+def with_key(db: Connection, scope: int, key: str) -> list[int]:
+    """Those not superseded, newest first."""
+    query = (
+        "SELECT id FROM memories CROSS JOIN items USING (id) "
+        "WHERE key = ? AND scope = ? AND status != 'superseded' ORDER BY last_said DESC"
+    )
+    return column(db.execute(query, [key, scope]))
+
+
+def first_worded(db: Connection, scope: int, text: str) -> list[int]:
+    """The memories that were first said in these words."""
+    query = "SELECT id FROM memories CROSS JOIN items USING (id) WHERE wording = ? AND scope = ?"
+    return column(db.execute(query, [_wording(text), scope]))
+
+
+def derived_from(db: Connection, messages: Iterable[int]) -> list[int]:
+    query = f"SELECT DISTINCT memory FROM sources WHERE message IN {LIST} ORDER BY memory"
+    return column(db.execute(query, [as_list(messages)]))
+
+
+def sources_of(db: Connection, id: int) -> list[int]:
+    return column(db.execute("SELECT message FROM sources WHERE memory = ? ORDER BY 1", [id]))
+
+
+def drop_source(db: Connection, id: int, message: int) -> None:
+    """Another message that said it becomes its source, if there is one."""
+    db.execute("DELETE FROM sources WHERE memory = ? AND message = ?", [id, message])
+    db.execute(
+        "UPDATE memories SET times_said = max(1, times_said - 1), "
+        "message = (SELECT min(message) FROM sources WHERE memory = ?1) WHERE id = ?1",
+        [id],
+    )
+    db.execute(
+        "UPDATE items SET (session, turn, time) = (SELECT session, turn, time FROM messages "
+        "WHERE id = m.message) FROM memories m WHERE m.id = ?1 AND items.id = ?1 AND m.message",
+        [id],
+    )
+
+
+def predecessors(db: Connection, id: int) -> list[int]:
+    return column(db.execute("SELECT id FROM memories WHERE superseded_by = ?", [id]))
+
+
+def chain(db: Connection, id: int) -> list[int]:
+    """A memory with all that it replaced and all that replaced it, oldest first."""
+    query = """
+        WITH RECURSIVE linked (id, successor) AS (
+            SELECT id, superseded_by FROM memories WHERE id = ?
+            UNION SELECT m.id, m.superseded_by FROM memories m, linked
+            WHERE m.id = linked.successor OR m.superseded_by = linked.id)
+        SELECT id FROM linked JOIN items USING (id) ORDER BY time, id
+    """
+    return column(db.execute(query, [id]))
+
+
+def to_compare(db: Connection, limit: int) -> list[int]:
+    return column(db.execute("SELECT id FROM memories WHERE NOT compared LIMIT ?", [limit]))
+
+
+def to_trace(db: Connection, limit: int) -> list[int]:
+    return column(db.execute("SELECT id FROM memories WHERE NOT traced LIMIT ?", [limit]))
+
+
+def to_refine(db: Connection, limit: int) -> list[int]:
+    query = (
+        "SELECT id FROM memories WHERE type = 'summary' AND origin = 'assistant' "
+        "ORDER BY last_said DESC LIMIT ?"
+    )
+    return column(db.execute(query, [limit]))
+
+
+def mark_refined(db: Connection, id: int) -> None:
+    db.execute("UPDATE memories SET origin = 'llm' WHERE id = ? AND origin = 'assistant'", [id])
+
+
+def past_expiry(db: Connection, now: float, limit: int) -> list[int]:
+    query = "SELECT id FROM memories WHERE status = 'active' AND expires <= ? LIMIT ?"
+    return column(db.execute(query, [now, limit]))
+
+
+def expire(db: Connection, id: int, now: float) -> None:
+    query = (
+        "UPDATE memories SET status = 'expired' WHERE id = ? AND status = 'active' AND expires <= ?"
+    )
+    db.execute(query, [id, now])
+
+
+def archive_unused(db: Connection, since: float) -> None:
+    db.execute(
+        "UPDATE memories SET status = 'archived' WHERE status = 'active' AND NOT pinned "
+        "AND type != 'decision' AND key IS NULL AND last_used < ? "
+        "AND importance + 0.1 * (times_said - 1) < ?",
+        [since, LITTLE_WEIGHT],
+    )
+
+
+def _wording(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.lower().rstrip(".。!！").encode()).digest()[:7])

@@ -1,0 +1,23 @@
+"""Single values: the embedding model, last runs, counters."""
+
+from typing import Any
+
+from claude_mem.daemon.store.database import Connection, single
+
+
+def get(db: Connection, key: str, default: Any = None) -> Any:
+    value = single(db.execute("SELECT value FROM meta WHERE key = ?", [key]))
+    return default if value is None else value
+
+
+def put(db: Connection, key: str, value: str | float) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+
+def epoch(db: Connection) -> int:
+    return int(get(db, "epoch", 0))
+
+
+def start_epoch(db: Connection) -> None:
+    """Say that the index in memory has to be loaded anew."""
+    put(db, "epoch", epoch(db) + 1)

@@ -1,0 +1,80 @@
+"""Counts, for `status` and the viewer."""
+
+from typing import Any
+
+from claude_mem.daemon.store.database import Connection, single
+from claude_mem.daemon.store.items import Scopes, in_scopes
+
+
+def totals(db: Connection) -> dict[str, int]:
+    tables = ("sessions", "messages", "passages", "memories")
+    return {table: single(db.execute(f"SELECT count(*) FROM {table}")) for table in tables}
+
+
+def files_to_capture(db: Connection) -> int:
+    return int(single(db.execute("SELECT count(*) FROM files WHERE place IS NOT NULL")))
+
+
+def per_scope(db: Connection) -> list[tuple[str, int, int]]:
+    """Each scope that holds something, with its numbers of sessions and memories."""
+    return db.execute("""
+        SELECT name, (SELECT count(*) FROM sessions WHERE scope = c.id) AS sessions,
+            (SELECT count(*) FROM items WHERE scope = c.id AND source >= 2) AS memories
+        FROM scopes c WHERE sessions OR memories ORDER BY name
+    """).fetchall()
+
+
+def tags(db: Connection, scopes: Scopes, limit: int) -> list[tuple[str, int]]:
+    return db.execute(
+        "SELECT value, count(*) FROM memories JOIN items USING (id), json_each(tags) "
+        f"WHERE tags != '[]' AND {in_scopes(scopes)} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?",
+        [limit],
+    ).fetchall()
+
+
+def per_day(db: Connection, scopes: Scopes) -> list[tuple[str, int, int]]:
+    """Each local day on which something was said, with its numbers of passages and memories."""
+    return db.execute(
+        "SELECT date(quarter * 900, 'unixepoch', 'localtime'), sum(passages), sum(memories) FROM ("
+        "SELECT CAST(time / 900 AS INTEGER) AS quarter, sum(source < 2) AS passages, "
+        f"sum(source >= 2) AS memories FROM items WHERE {in_scopes(scopes)} GROUP BY 1) GROUP BY 1"
+    ).fetchall()
+
+
+def most_recalled(db: Connection, scopes: Scopes, limit: int) -> list[tuple[int, int]]:
+    """Memories, each with how often it was injected or asked for."""
+    return db.execute(
+        "SELECT id, access_count + (SELECT count(*) FROM injections WHERE item = m.id) AS times "
+        f"FROM memories m JOIN items USING (id) WHERE {in_scopes(scopes)} "
+        "AND (access_count OR id IN (SELECT item FROM injections)) ORDER BY times DESC LIMIT ?",
+        [limit],
+    ).fetchall()
+
+
+def never_recalled(db: Connection, scopes: Scopes, limit: int) -> list[int]:
+    """Oldest first."""
+    rows = db.execute(
+        f"SELECT id FROM items JOIN memories USING (id) WHERE source >= 2 AND {in_scopes(scopes)} "
+        "AND status = 'active' AND type != 'summary' AND NOT access_count "
+        "AND id NOT IN (SELECT item FROM injections) ORDER BY time LIMIT ?",
+        [limit],
+    )
+    return [id for (id,) in rows]
+
+
+def injections(db: Connection, scopes: Scopes, limit: int) -> list[Any]:
+    """The session, time, occasion and item ids (a JSON list) of the latest injections."""
+    return db.execute(
+        "SELECT j.session, j.time, occasion, json_group_array(item) FROM injections j "
+        f"JOIN items i ON i.id = item WHERE occasion != 'transcript' AND {in_scopes(scopes)} "
+        "GROUP BY 1, 2, 3 ORDER BY 2 DESC LIMIT ?",
+        [limit],
+    ).fetchall()
+
+
+def holds_anything(db: Connection, scopes: Scopes = None) -> bool:
+    return bool(single(db.execute(f"SELECT 1 FROM items WHERE {in_scopes(scopes)} LIMIT 1")))
+
+
+def latest_time(db: Connection) -> float:
+    return float(single(db.execute("SELECT max(last_time) FROM sessions")) or 0)

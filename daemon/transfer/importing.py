@@ -1,0 +1,90 @@
+"""Merging an export into the store. Every record is safe to meet twice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TypeVar
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.protocol import Json
+from claude_mem.daemon.erasure.erase import finish_erasure
+from claude_mem.daemon.erasure.tombstones import Tombstone
+from claude_mem.daemon.intake import open_session, take_in
+from claude_mem.daemon.projects import UNASSIGNED
+from claude_mem.daemon.state import State
+from claude_mem.daemon.transfer.format import ForgottenRecord
+from claude_mem.daemon.transfer.merging import Merge
+from claude_mem.daemon.transfer.reading import is_our_export, read_records
+from claude_mem.tasks.formats import NotAnExport, read_export
+
+BATCH = 500  # records to a transaction, so that other work gets its turn
+
+Item = TypeVar("Item")
+
+
+def import_any(state: State, path: Path) -> Json:
+    try:
+        return _import_ours(state, path) if is_our_export(path) else _import_claude_ai(state, path)
+    except NotAnExport as error:
+        raise MemError(
+            "bad_file",
+            f"{path} is not an export that can be imported. Those are: the JSON Lines of "
+            "`claude-mem export`, in UTF-8, and a Claude.ai export (its ZIP, or "
+            "conversations.json). For transcripts, add their folder to `watch_folders`.",
+        ) from error
+    except PermissionError as error:
+        raise MemError("bad_file", f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _import_ours(state: State, path: Path) -> Json:
+    # This first pass also checks every line, so that a bad file changes nothing.
+    theirs = [
+        Tombstone(**record.model_dump(exclude={"record"}))
+        for record in read_records(path)
+        if isinstance(record, ForgottenRecord)
+    ]
+    with state.changing:
+        known = set(state.tombstones.read())
+        state.tombstones.add([stone for stone in dict.fromkeys(theirs) if stone not in known])
+        finish_erasure(state)
+    merge = Merge(state)
+    for batch in _batches(read_records(path)):
+        with state.changing, state.database.write() as db:
+            for record in batch:
+                merge.add(db, record)
+    with state.changing, state.database.write(durable=True) as db:
+        merge.finish(db)
+    return _report(merge.added, merge.note())
+
+
+def _import_claude_ai(state: State, path: Path) -> Json:
+    added: Counter[str] = Counter()
+    try:
+        for batch in _batches(read_export(path)):
+            with state.changing, state.database.write(durable=True) as db:
+                for session, pairs in groupby(batch, key=lambda pair: pair[0]):
+                    if not state.ignore().hides(None, session.id):
+                        with open_session(db, session, UNASSIGNED) as stored:
+                            added["messages"] += take_in(
+                                state, db, stored, (said for _, said in pairs)
+                            )
+    except NotAnExport:
+        raise
+    except ValueError as error:
+        raise MemError("bad_file", str(error)) from error
+    return _report(added, f"They have no project: search them with --scope {UNASSIGNED}.")
+
+
+def _batches(records: Iterator[Item]) -> Iterator[list[Item]]:
+    while batch := list(islice(records, BATCH)):
+        yield batch
+
+
+def _report(added: Counter[str], note: str) -> Json:
+    nothing = "All that it holds is here already, or was forgotten here."
+    return {
+        "messages": added["messages"],
+        "memories": added["memories"],
+        "note": note if added.total() else nothing,
+    }

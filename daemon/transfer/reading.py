@@ -1,0 +1,59 @@
+"""Reading an export file, with errors that name the line."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from claude_mem.client.errors import MemError
+from claude_mem.daemon.transfer.format import RECORD, VERSION, Record
+
+LARGEST_FILE = 8 * 2**30
+LONGEST_LINE = 4 * 2**20
+
+
+def is_our_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        first_line = file.read(4096).decode("utf-8-sig", "replace").lstrip().partition("\n")[0]
+    try:
+        header = json.loads(first_line)
+    except (ValueError, RecursionError):
+        return False
+    if not isinstance(header, dict) or header.get("format") != "claude-mem":
+        return False
+    if header.get("version") not in range(1, VERSION + 1):
+        raise MemError(
+            "bad_file", f"{path} is from a newer claude-mem. Upgrade, and import it again."
+        )
+    return True
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    if path.stat().st_size > LARGEST_FILE:
+        raise MemError(
+            "too_large",
+            f"{path} is larger than {LARGEST_FILE // 2**30} GB, the most that is imported.",
+        )
+    number, past_header = 0, False
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            while line := file.readline(LONGEST_LINE):
+                number += 1
+                if len(line) == LONGEST_LINE:
+                    raise MemError(
+                        "too_large",
+                        f"{path}, line {number}: over {LONGEST_LINE // 2**20} MB. Remove the line.",
+                    )
+                if past_header and line.strip():
+                    yield RECORD.validate_json(line)
+                past_header = past_header or bool(line.strip())
+    except UnicodeDecodeError as error:
+        raise MemError("bad_file", f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = f"`{first['loc'][1]}`: " if len(first["loc"]) > 1 else ""
+        advice = "Mend or remove the line; nothing was imported."
+        raise MemError(
+            "bad_file", f"{path}, line {number}: {field}{first['msg'][:200]}. {advice}"
+        ) from error

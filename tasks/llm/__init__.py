@@ -1,0 +1,1 @@
+"""The optional LLM: what it is asked, and what is believed of its answers."""

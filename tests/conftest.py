@@ -1,0 +1,51 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks.harness import CACHE, Home
+from claude_mem.client.config import Config
+from claude_mem.tasks.models.cache import prepare
+from claude_mem.tasks.models.serving import Embedder
+
+MODELS = CACHE / "claude-mem/models"
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The real models, downloaded and exported on the first run."""
+    prepare("embedder", Config().embedding_model, MODELS)
+    prepare("reranker", Config().reranker_model, MODELS)
+
+
+@pytest.fixture(scope="session")
+def embedder(models):
+    return Embedder(Config().embedding_model, MODELS)
+
+
+@pytest.fixture
+def home(models):
+    """A scratch HOME. Its daemon starts with the first request."""
+    with Home() as home:
+        yield home
+
+
+@pytest.fixture
+def other_home(models):
+    with Home() as home:
+        yield home
+
+
+@pytest.fixture
+def app(home):
+    """A project's folder."""
+    return home.project()
+
+
+@pytest.fixture(scope="session")
+def data():
+    default = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("CLAUDE_MEM_TEST_DATA", default))
+    if not folder.is_dir():
+        pytest.skip("the real transcripts are not here; CLAUDE_MEM_TEST_DATA names their folder")
+    return folder
