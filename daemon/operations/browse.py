@@ -2,6 +2,7 @@
 
 import json
 import time
+from itertools import accumulate
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,14 +10,18 @@ from pydantic import Field
 from claude_mem.client.errors import MemError
 from claude_mem.client.protocol import Json
 from claude_mem.daemon.app import App
-from claude_mem.daemon.operations.fields import entry_with, reach_of, scope_name
+from claude_mem.daemon.operations.fields import Tokens, entry_with, reach_of, scope_name
 from claude_mem.daemon.operations.recall import why_empty
 from claude_mem.daemon.operations.shapes import entry_json, iso
+from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.periods import DAY
 from claude_mem.daemon.store import entries, memories, messages, scopes, statistics
 from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.entries import Entry, Filter
 from claude_mem.tasks.records import MemoryType
+from claude_mem.tasks.text.tokens import count_tokens
+
+LABEL_TOKENS = 25
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Status = Literal["active", "superseded", "expired", "archived", "any"]
@@ -74,15 +79,23 @@ def review(
     return _page(app, only, limit, offset)
 
 
-def show(app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2) -> Json:
+def show(
+    app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2, tokens: Tokens | None = None
+) -> Json:
+    """With `tokens`, `text` is the entry and the conversation around it, framed for a model."""
     app.notes.settle()
     with app.database.read() as db:
         entry = entry_with(db, id)
         chain = memories.chain(db, entry.id if entry.memory else entry.superseded_by or 0)
         history = list(map(entry_json, entries.load(db, chain)))
         hidden = app.ignore().hides(entry.cwd, entry.session, entry.path)
-        conversation = [] if hidden else _conversation(db, entry, around)
-    return entry_json(entry) | {"history": history, "conversation": conversation, "ignored": hidden}
+        stretch = [] if hidden else _messages_around(db, entry, around)
+        framed = {"text": "" if hidden else _framed(db, entry, stretch, tokens)} if tokens else {}
+    conversation = [
+        {"id": said.id, "role": said.role, "text": said.text, "time": iso(said.time)}
+        for said in (one.message for one in stretch)
+    ]
+    return entry_json(entry) | {"history": history, "conversation": conversation} | framed
 
 
 def list_scopes(app: App) -> Json:
@@ -136,15 +149,24 @@ def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
         return {"memories": list(map(entry_json, found)), "total": entries.count_memories(db, only)}
 
 
-def _conversation(db: Connection, entry: Entry, around: int) -> list[Json]:
+def _messages_around(db: Connection, entry: Entry, around: int) -> list[messages.Stored]:
     if (source := messages.get(db, entry.message_id or 0)) is None:
         return []
-    stretch = [
+    return [
         *messages.preceding(db, source, around),
         source,
         *messages.following(db, source, around),
     ]
-    return [
-        {"id": said.id, "role": said.role, "text": said.text, "time": iso(said.time)}
-        for said in (one.message for one in stretch)
-    ]
+
+
+def _framed(db: Connection, entry: Entry, stretch: list[messages.Stored], tokens: int) -> str:
+    """As many of the passages nearest to the entry as fit, in their order."""
+    said = entries.load(db, [id for one in stretch for id in entries.passages_of(db, one.id)])
+    own = [at for at, one in enumerate(said) if one.message_id == entry.message_id]
+    centre = next((at for at in own if said[at].id == entry.id), own[0] if own else 0)
+    nearest = sorted(range(len(said)), key=lambda at: abs(at - centre))
+    costs = accumulate(count_tokens(said[at].text) + LABEL_TOKENS for at in nearest)
+    fitting = sorted(
+        at for at, cost in zip(nearest, costs, strict=True) if cost <= tokens or at == centre
+    )
+    return compose([entry] * bool(entry.memory) + [said[at] for at in fitting], tokens)[0]

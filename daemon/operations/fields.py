@@ -3,7 +3,9 @@
 import re
 import time
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from claude_mem.client.errors import MemError
 from claude_mem.daemon.projects import PROJECT, project_of, real_folder
@@ -28,6 +30,9 @@ _SECONDS = {
     "mo": 2_592_000,
     "y": 31_536_000,
 }
+
+
+Tokens = Annotated[int, Field(ge=100, le=10_000)]
 
 
 class Reach(NamedTuple):

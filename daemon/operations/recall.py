@@ -11,8 +11,9 @@ from claude_mem.client.protocol import Json
 from claude_mem.daemon import hooks
 from claude_mem.daemon.app import App
 from claude_mem.daemon.hooks.clients import CLIENTS
-from claude_mem.daemon.operations.fields import Reach, moment, reach_of
+from claude_mem.daemon.operations.fields import Reach, Tokens, moment, reach_of
 from claude_mem.daemon.operations.shapes import hit_json
+from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.context import inject
 from claude_mem.daemon.recall.explicit import explicit_search
 from claude_mem.daemon.recall.query import parse_query
@@ -39,6 +40,7 @@ def search(
     fast: bool = False,
     explain: bool = False,
     dry_run: bool = False,
+    tokens: Tokens | None = None,
 ) -> Json:
     now, reach = time.time(), reach_of(app, scope, cwd, all)
     where = Where(
@@ -50,9 +52,8 @@ def search(
         tuple(sanitize(tag).lower() for tag in tags),
         archived,
     )
-    if not (asked := parse_query(query, now)).text:
-        return {"hits": [], "note": "The query is empty. Say what to look for."}
-    hits = explicit_search(app, asked, where, k, fast)
+    asked = parse_query(query, now)
+    hits = explicit_search(app, asked, where, k, fast) if asked.text else []
     used = [hit.entry.id for hit in hits[:COUNTED_AS_USED] if hit.entry.memory]
     if used and not dry_run:
         app.notes.later(lambda db: memories.note_asked_for(db, used, now))
@@ -60,7 +61,11 @@ def search(
     notes = [] if hits else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
     if app.models.embedder is None:
         notes.append("This search was by keywords alone; `claude-mem status` says why.")
-    return {"hits": [hit_json(hit, explain) for hit in hits], "note": " ".join(notes)}
+    note = " ".join(notes) if asked.text else "The query is empty. Say what to look for."
+    reply = {"hits": [hit_json(hit, explain) for hit in hits], "note": note}
+    if tokens:
+        reply["text"], _ = compose([hit.entry for hit in hits], tokens, asked.terms)
+    return reply
 
 
 def context(

@@ -50,6 +50,8 @@ def compose(
 
 def _label(entry: Entry) -> str:
     kind = entry.type if entry.memory else _SPEAKERS[entry.role]
+    if entry.status != "active":
+        kind += f", {entry.status}"
     date = datetime.fromtimestamp(entry.time).date()
     return f"- [{date}, {kind}, {entry.scope.partition(':')[0]} #{entry.id}]" + (
         f" {_plain(entry.memory.key)}:" if entry.memory and entry.memory.key else ""
