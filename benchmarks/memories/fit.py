@@ -20,6 +20,7 @@ from claude_mem.tasks.records import Embed, Message
 
 MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 DURABLE_WEIGHT = 3
+WRITTEN_WEIGHT = 0.4  # our own sentences are tidier than real prompts
 WRITTEN = "written"  # a feature of our own sentences, so that they do not set the base rate
 
 
@@ -106,6 +107,7 @@ def _with_threshold(
     labelled: Sequence[Prompt], real: list[Example], own: list[Example], embed: Embed | None
 ) -> Classifier:
     """Fits, then moves the bias to where held-out repositories give the best F1."""
+    own = [replace(example, weight=WRITTEN_WEIGHT) for example in own]
     names = [*cues.FEATURES, *real[0].candidate.place, WRITTEN]
     repositories = sorted({prompt.repository for prompt in labelled})
     scores = np.zeros(len(labelled))

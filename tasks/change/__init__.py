@@ -40,7 +40,7 @@ def reconcile(
 
 def states_choice(text: str, old: str, new: str) -> bool:
     """Whether a passage states the choice `old`, which `new` has replaced."""
-    was, now = parse(old), parse(new)
+    was, now = parse(old[:LONGEST_CLAIM]), parse(new[:LONGEST_CLAIM])
     claims = (parse(sentence) for sentence in sentences(text) if len(sentence) <= LONGEST_CLAIM)
     return normalized(old).lower() in normalized(text).lower() or any(
         says_the_same(claim, was) or _names_choice(claim, was, now) for claim in claims

@@ -13,7 +13,7 @@ _CHORES = """fix|add|update|remove|delete|create|write|run|re-?run|check|review|
     |take a look|push|merge|open|show|tell|explain|find|investigate|implement|continue|try|test
     |verify|make|move|rename|change|revert|apply|address|analy[sz]e|compare|suggest|list|see|help
     |give|go|propose|research|start|proceed|resolve|build|generate|debug|do|get|refactor|rewrite
-    |search|talk|discuss|think"""
+    |search|talk|discuss|think|install|convert|translate|optimi[sz]e|bump|split|clean|extract|let"""
 _WEEKDAY = "(mon|tues|wednes|thurs|fri|satur|sun)day"
 
 QUESTION = pattern(r"""
@@ -39,15 +39,19 @@ FOR_NOW = pattern(rf"""
     |(i|we) just \w+ed)\b|先|暂时|这次|刚刚|刚才|今天|昨天|明天
 """)
 TROUBLE = pattern(r"""
-    \b(fail(s|ed|ing)|broken?|crash(es|ed|ing)|hangs?|stuck|bug|wrong|missing|still|again
+    \b(fail(s|ed|ing)?|invalid|unexpected|broken?|crash(es|ed|ing)|hangs?|stuck|bug|wrong|missing
+    |still|again
     |not working
     |(doesn't|does not|didn't|don't) (work|show|load|see)|(an|the|this|same) (error|issue|problem)
     |too \w+|blank|empty|down|slow|weird|flaky)\b
-    |报错|失败|挂了|崩溃|不行|不对|没有?反应|问题|没办法|看不到|卡住
+    |报错|失败|挂了|崩溃|不行|不对|没有?反应|问题|没办法|看不到|卡住|[不无][开了法]
 """)
 CHORE = pattern(rf"""
-    ^(please |now |also |then |and |just |let's |lets |can you |go ahead and )*({_CHORES})\b(?! (not
-    |sure)|:)
+    ^(please |now |also |then |and |just |let's |lets |can you |go ahead and )*({_CHORES})\b
+    (?! (not|sure|is|are|runs|uses|goes|must)\b|:)
+    |^(?!(keep|use|always|never|in|on|for|at|all|from|if|when|after|before|since|only|\w+ing)\b)
+    [a-z]+( up| to)? (the|an?|this|these|it)\b|用.{{1,12}}(写|做|画)一?个
+    |^(让|切换?到|[录发做画]一?[个条张]|部署到|安装|新增|生成)
     |^(请|帮|麻烦|把|将|给|删|加[个一上]|添加|写[个一]|更新|实现|优化|重构|创建|运行|继续
     |看一?[下看]|修|跑|检查|解释|说明|整理)|帮我|一下
 """)
@@ -82,6 +86,7 @@ CHANGED = pattern(r"""
     |(has|have)( been)? (moved|changed|switched|migrated) to|no longer (use|need|support|\w+ \w+ to)
     |we no longer|(use|need)\b.* any ?more|stop using|(is|are) (allowed|forbidden|banned|deprecated)
     |(is|are) (fine|ok) now|we('re| are) (on|using) \S+ now)\b
+    |^(?!i |you |it |he |she )(\w+ ){1,3}(moved|switched|migrated) from \S+( \S+)? to\b
     |改用|换用|不再|弃用|放弃|(改[成为到回名]|换[成为到回]|迁移?到|切换到|替换|升级到
     |调整[为到]).*了|已经(迁移|改|换|切换|搬)
     |^[^把将请帮]{2,}(改[成为到]|换成)|现在(允许|用|由|是|部署)
@@ -160,7 +165,8 @@ SETTING = pattern(r"""
 PRESCRIBES = pattern(r"""
     (^|, |\b(i want|i need|i'd like|i would like) (you|us) to |please |(make sure|remember
     |be sure) (to|you) )
-    (use the (prefix|suffix)|use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
+    (use \S+ to (format|lint|manage|bundle|build)
+    |use the (prefix|suffix)|use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
     |keep \w.* (at|under|below|short|small|in)\b
     |(switch|change|set) the default \w+|(indent|prefix|suffix|format|store|name|put
     |write) (all |every |your )?\w+( \w+)?s (with|in|as|next|under)\b|indent\b
@@ -211,9 +217,16 @@ TECHNICAL = pattern(r"""
     |\b(commits?|branch(es)?|repo|git|force-push|to (main|master)|merge|api|database|deploy\w*
     |docstrings?|functions?|methods|variables?|modules?|config\w*|server|json|cache|port|lint\w*
     |files?|tests
-    |pull requests?|prs?|code|ui|cli)\b|代码|提交|分支|接口|数据库|部署|测试|文件|文档|配置
+    |pull requests?|prs?|code|returns|exports|imports|log(s|ging)|ui|cli)\b|代码|提交|分支|接口
+    |数据库|部署|测试|文件|文档|配置
 """)
 CONCLUDES = pattern(r"^(it )?turn(s|ed) out\b|^the root cause (was|is)\b|^原来是|^根本原因是")
+# A subject and a verb in the present, as against an order or a heading.
+DECLARES = pattern(r"""
+    \w \b(is|are|has|have|must|should|can|may|gets?|stays?|comes?|takes?|costs?|lasts?)\b
+    |^(the|our|all|every|each) (\w+ ){1,3}\w+s (an?|the|to|in|on|at|with|\d+)\b
+    |\d+ times|^每|.(是|为|在|最[多少大小]|至少|不超过|一律|都|每|只|默认|有效期)
+""")
 ADVISES = pattern(r"""
     \b(you can|you'll|we can|it's (important|crucial|essential)|helps?|allows?|(is|are) (a|an|key)
     |such as
@@ -224,6 +237,7 @@ ADVISES = pattern(r"""
 FEATURES = {
     "technical": TECHNICAL,
     "advises": ADVISES,
+    "declares": DECLARES,
     "concludes": CONCLUDES,
     "fragment": FRAGMENT,
     "reviews": REVIEWS,

@@ -114,7 +114,9 @@ def candidates(message: Message, before: Sequence[Message]) -> list[Candidate]:
                 "listed": sentence.listed,
                 "sentence length": math.log(length(text) / 10),
                 "names a file": bool(re.search(r"https?:|@\w|/\w+/", text)),
-                "tidy": len(said) == 1 and bool(_TIDY.fullmatch(message.text)),
+                "tidy": len(said) == 1
+                and len(message.text) < 300
+                and bool(_TIDY.fullmatch(message.text)),
             }
             found.append(Candidate(replace(sentence, text=text), cues_in(text), place))
     # In a long message, sentences that sound like rules are looked at before the others.
@@ -185,6 +187,6 @@ def _is_small_talk(candidate: Candidate, vector: Vector, weights: Weights) -> bo
 def _score(candidate: Candidate, vector: Vector, weights: Weights) -> float:
     in_place = weights.lasting.score(candidate, vector)
     alone = weights.lasting_alone.score(candidate, vector)
-    if not candidate.cues & _PASSING:
+    if "declares" in candidate.cues and not candidate.cues & _PASSING:
         alone += BENEFIT_OF_DOUBT
     return max(in_place, alone) if candidate.place["tidy"] else in_place
