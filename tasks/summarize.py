@@ -3,6 +3,7 @@
 Each is picked from what was said, so a summary holds nothing that the conversation did not.
 """
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -149,22 +150,21 @@ def _asks(text: str) -> bool:
 
 
 def _outcomes(replies: list[list[str]]) -> list[str]:
-    """Reports of work done before other statements, and late ones before early ones."""
-    ranked = [
-        (
-            3 * bool(_DONE.search(simplified(text)))
-            + min(len(set(terms(text))), 8) / 2
-            - age / 2
-            - place / 2,
-            text,
-        )
-        for age, reply in enumerate(reversed(replies))
-        for place, text in enumerate(reply[:8])
-        if text[-1] not in "?？"
-        and not _NARRATION.search(simplified(text))
-        and not _OPEN.search(simplified(text))
-    ]
-    return [text for _, text in sorted(ranked, key=lambda pair: -pair[0])]
+    """The best report of work done, late rather than early, and what follows it in its reply."""
+    best: list[str] = []
+    best_merit = -math.inf
+    for age, reply in enumerate(reversed(replies)):
+        reports = [text for text in reply[:8] if _is_report(simplified(text))]
+        for place, text in enumerate(reports):
+            detail = min(len(set(terms(text))), 8)
+            merit = 6 * bool(_DONE.search(simplified(text))) + detail - age - place
+            if merit > best_merit:
+                best, best_merit = reports[place:], merit
+    return best
+
+
+def _is_report(text: str) -> bool:
+    return not (text.endswith(("?", "？", "...")) or _NARRATION.search(text) or _OPEN.search(text))
 
 
 def _still_open(replies: list[list[str]]) -> list[Part]:

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.memories.labelled import Prompt, prompts, written
-from claude_mem.tasks.extract import cues, extract, judge
+from claude_mem.tasks.extract import extract, judge
 from claude_mem.tasks.extract.judge import Candidate, Classifier, Weights
 from claude_mem.tasks.models.serving import Embedder
 from claude_mem.tasks.records import Embed, Message
@@ -39,7 +39,7 @@ def fit(labelled: Sequence[Prompt], embed: Embed) -> Weights:
     return Weights(
         model=MODEL,
         lasting=_with_threshold(labelled, real, lasting + passing, embed),
-        lasting_alone=_regression(lasting + passing, embed, list(cues.FEATURES), scale=4),
+        lasting_alone=_regression(lasting + passing, embed, list(judge.CUES), scale=4),
         small_talk=_regression(work + talk, embed, [], scale=8),
         lasting_by_wording=_with_threshold(labelled, real, lasting + passing, None),
     )
@@ -108,7 +108,7 @@ def _with_threshold(
 ) -> Classifier:
     """Fits, then moves the bias to where held-out repositories give the best F1."""
     own = [replace(example, weight=WRITTEN_WEIGHT) for example in own]
-    names = [*cues.FEATURES, *real[0].candidate.place, WRITTEN]
+    names = [*judge.CUES, *real[0].candidate.place, WRITTEN]
     repositories = sorted({prompt.repository for prompt in labelled})
     scores = np.zeros(len(labelled))
     for fold in (repositories[start::4] for start in range(4)):

@@ -44,7 +44,7 @@ def extract(
             situation=situation,
             everywhere=message.role == "user" and _holds_everywhere(text),
         )
-        for text, type, confidence in {finding[0]: finding for finding in findings}.values()
+        for text, type, confidence in _distinct(findings)
     ]
 
 
@@ -67,6 +67,15 @@ def _stated(
         and not choices.is_bare_pick(candidate.sentence.text)
         for text in wording.statements(candidate.sentence)
     ]
+
+
+def _distinct(findings: list[Finding]) -> list[Finding]:
+    """A sentence may come alone, and again beside its neighbour as a reason or an antecedent."""
+    kept: list[Finding] = []
+    for finding in findings:
+        if not any(text in finding[0] or finding[0] in text for text, _, _ in kept):
+            kept.append(finding)
+    return kept
 
 
 def _holds_everywhere(text: str) -> bool:

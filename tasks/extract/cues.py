@@ -47,7 +47,8 @@ TROUBLE = pattern(r"""
     |报错|失败|挂了|崩溃|不行|不对|没有?反应|问题|没办法|看不到|卡住|[不无][开了法]
 """)
 CHORE = pattern(rf"""
-    ^(please |now |also |then |and |just |let's |lets |can you |go ahead and )*({_CHORES})\b
+    ^(please |now |also |then |and |just |let's |lets |can you |go ahead and |first,?[ ]
+    |i('d like| want| need) to )*({_CHORES})\b
     (?! (not|sure|is|are|runs|uses|goes|must)\b|:)
     |^(?!(keep|use|always|never|in|on|for|at|all|from|if|when|after|before|since|only|\w+ing)\b)
     [a-z]+( up| to)? (the|an?|this|these|it)\b|用.{{1,12}}(写|做|画)一?个
@@ -61,14 +62,14 @@ POINTS = pattern(r"""
 
 STANDING_ORDER = pattern(rf"""
     {_OPENING}(always|never|(don't|do not) ever)\b(?! mind| remember(?! to)
-    | be | \w+([^s\W]s|[^e\W]ed)\b)
+    | be | (saw|knew|thought|had|been)\b| \w+([^s\W]s|[^e\W]ed)\b)
     |\b(we|you|should|must|to|i) (always|never) (?!\w+ed\b|said|saw|got|had|knew|know|thought)
     |\b(from (now|here|today) on|(going|moving) forward|in (the )?future,|henceforth|as a rule)\b
     |\b(standing (order|item|rule)|(new|house|golden) rule|(code|coding) standard:|rule:
     |convention:)
     |\b(our|the|another|one) (\w+ )?(rule|convention|policy|standard)( here| we \w+)? is\b
     |以后|今后|从(现在|今天)[起开]|一律|统一|永远|始终|禁止|严禁|千万|每次.*[都要]|之后都|都要|都用
-    |务必
+    |务必|这是(规矩|规定|规范|约定)
 """)
 DECIDED = pattern(r"""
     \b((we|i)('ve| have)? (decided|chose|settled on|agreed|picked|opted|standardi[sz]ed)
@@ -149,6 +150,7 @@ STATE = pattern(r"""
     |limited|tracked|reported|exported|signed|encrypted|located|pinned|capped|owned|handled|sent
     |backed up)
     ( up)? (in|on|at|to|by|with|as|for|through|via|from|every|under))\b
+    |^(our|all) (\w+ ){1,3}(is|are) \w+ed (to|in|on|at|by|with|as|for)\b
     |^[^,，把请帮]{1,16}?((?<![不没作调引应费信通可好有])(使用|用的是|用(?![户例于来法途量]))|部署在
     |运行在|监听|存放?在|放在|保留|必须|默认|预设|由.+负责|需要支持)
 """)
@@ -166,7 +168,7 @@ PRESCRIBES = pattern(r"""
     (^|, |\b(i want|i need|i'd like|i would like) (you|us) to |please |(make sure|remember
     |be sure) (to|you) )
     (use \S+ to (format|lint|manage|bundle|build)
-    |use the (prefix|suffix)|use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
+    |use (?!it|th)\S+$|use the (prefix|suffix)|use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
     |keep \w.* (at|under|below|short|small|in)\b
     |(switch|change|set) the default \w+|(indent|prefix|suffix|format|store|name|put
     |write) (all |every |your )?\w+( \w+)?s (with|in|as|next|under)\b|indent\b
@@ -191,6 +193,11 @@ FRAGMENT = pattern(r"""
     |these \w+ (are|help)\b)
     |\b(the|an|or|and|of|but)\W*$|\.\.\.$|^[^"]*"\W*$
 """)
+# What follows explains the statement, so a `might` there does not make it a guess.
+EXPLANATION = pattern(
+    r"\b(because|since|otherwise|or else|in case)\b|, (it|they) |因为|否则|不然|以免"
+)
+NARRATES = pattern(r"^(\w+:? )?i (just )?(was|had|ran|got|[a-z]+[^e]ed)\b")
 TAKES_BACK = pattern(r"""
     ^(actually,? )?(scratch that|never ?mind|forget (that|it)|on second thoughts?)|^算了
 """)
@@ -233,38 +240,3 @@ ADVISES = pattern(r"""
     |(don't|do not) (hesitate|be afraid)|feel free|for example|opportunit\w+|encourage|strive
     |i wanted to|touch base|(isn't|not) just about|familiari[sz]\w+)\b
 """)
-
-FEATURES = {
-    "technical": TECHNICAL,
-    "advises": ADVISES,
-    "declares": DECLARES,
-    "concludes": CONCLUDES,
-    "fragment": FRAGMENT,
-    "reviews": REVIEWS,
-    "routine": ROUTINE,
-    "reports": REPORTS,
-    "guess": GUESS,
-    "for now": FOR_NOW,
-    "trouble": TROUBLE,
-    "chore": CHORE,
-    "points": POINTS,
-    "standing order": STANDING_ORDER,
-    "decided": DECIDED,
-    "changed": CHANGED,
-    "prefers": PREFERS,
-    "forbids": FORBIDS,
-    "obliges": OBLIGES,
-    "wants": WANTS,
-    "we should": WE_SHOULD,
-    "opinion": OPINION,
-    "contrast": CONTRAST,
-    "general": GENERAL,
-    "reasoned": REASONED,
-    "intended": INTENDED,
-    "reminds": REMINDS,
-    "objects": OBJECTS,
-    "trap": TRAP,
-    "state": STATE,
-    "setting": SETTING,
-    "prescribes": PRESCRIBES,
-}

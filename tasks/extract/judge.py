@@ -29,20 +29,45 @@ PLAIN_CONFIDENCE = 0.9
 BENEFIT_OF_DOUBT = 1.5  # for a tidy statement that shows no sign of passing
 SMALL_TALK_MARGIN = 1.0  # for a plain statement to be dropped as small talk
 
+CUES = {
+    "technical": cues.TECHNICAL,
+    "advises": cues.ADVISES,
+    "declares": cues.DECLARES,
+    "concludes": cues.CONCLUDES,
+    "fragment": cues.FRAGMENT,
+    "reviews": cues.REVIEWS,
+    "routine": cues.ROUTINE,
+    "reports": cues.REPORTS,
+    "guess": cues.GUESS,
+    "for now": cues.FOR_NOW,
+    "trouble": cues.TROUBLE,
+    "chore": cues.CHORE,
+    "points": cues.POINTS,
+    "standing order": cues.STANDING_ORDER,
+    "decided": cues.DECIDED,
+    "changed": cues.CHANGED,
+    "prefers": cues.PREFERS,
+    "forbids": cues.FORBIDS,
+    "obliges": cues.OBLIGES,
+    "wants": cues.WANTS,
+    "we should": cues.WE_SHOULD,
+    "opinion": cues.OPINION,
+    "contrast": cues.CONTRAST,
+    "general": cues.GENERAL,
+    "reasoned": cues.REASONED,
+    "intended": cues.INTENDED,
+    "reminds": cues.REMINDS,
+    "objects": cues.OBJECTS,
+    "trap": cues.TRAP,
+    "state": cues.STATE,
+    "setting": cues.SETTING,
+    "prescribes": cues.PRESCRIBES,
+}
 _TIDY = re.compile(r"[A-Z].*\.|[^a-z].*。|[\u4e00-\u9fff].{3,30}")
 _EMPHATIC = {"standing order", "decided", "changed", "prefers", "prescribes", "concludes"}
 _MATTER_OF_FACT = {"state", "setting", "forbids", "trap"}
 _NEVER_INFERRED = {"guess", "reviews", "advises", "fragment"}
-_BEYOND_THE_TASK = {
-    "general",
-    "contrast",
-    "reasoned",
-    "forbids",
-    "obliges",
-    "wants",
-    "intended",
-    "we should",
-}
+_BEYOND_THE_TASK = {"general", "contrast", "reasoned", "forbids", "obliges", "intended"}
 _PASSING = {"trouble", "chore", "points", "reports", "reviews", "advises"}
 
 
@@ -88,7 +113,11 @@ def shipped_weights() -> Weights:
 
 def cues_in(text: str) -> frozenset[str]:
     wordings = {simplified(text), simplified(without_opening(text))}
-    return frozenset(name for name, cue in cues.FEATURES.items() if any(map(cue.search, wordings)))
+    found = {name for name, cue in CUES.items() if any(map(cue.search, wordings))}
+    main = cues.EXPLANATION.split(simplified(text), maxsplit=1)[0] or text
+    if not cues.GUESS.search(main):
+        found.discard("guess")
+    return frozenset(found)
 
 
 def candidates(message: Message, before: Sequence[Message]) -> list[Candidate]:
@@ -139,8 +168,10 @@ def is_plain(candidate: Candidate) -> bool:
         return True
     if found & {"for now", "reviews"}:
         return False
-    if found & _EMPHATIC or ("reminds" in found and "advises" not in found):
+    if "reminds" in found and "advises" not in found and not place["message reviews"]:
         return True
+    if found & _EMPHATIC:
+        return not (found & _EMPHATIC == {"prefers"} and "chore" in found)
     return bool(place["short message"] and found & _MATTER_OF_FACT and not found & _PASSING)
 
 
@@ -174,7 +205,8 @@ def may_last(candidate: Candidate) -> bool:
     is_written_out = candidate.place["tidy"] and candidate.sentence.text.endswith(".")
     is_errand = "chore" in found and not found & _BEYOND_THE_TASK and not is_written_out
     is_for_now = "for now" in found and candidate.place["short message"]
-    return not (is_errand or is_for_now or found & _NEVER_INFERRED)
+    is_narrative = cues.NARRATES.search(candidate.sentence.text) and not candidate.place["tidy"]
+    return not (is_errand or is_for_now or is_narrative or found & _NEVER_INFERRED)
 
 
 def _is_small_talk(candidate: Candidate, vector: Vector, weights: Weights) -> bool:

@@ -64,7 +64,9 @@ def shortened(text: str, words: int) -> str:
     ends = [match.end() for match in _WORD.finditer(text[: words * 40])]
     kept = text[: max(end for end in [1, *ends[: 2 * words]] if length(text[:end]) <= words)]
     clause = re.match(r"(.*[^\s,;])(?:[,;] |[，；]| [-—–] |—)", kept)
-    return clause[1] if clause and len(clause[1]) > len(kept) / 2 else f"{kept.rstrip(',;:')}…"
+    if clause and len(clause[1]) > len(kept) / 2:
+        kept = clause[1]
+    return f"{kept.rstrip(',;:')}…"
 
 
 def finished(text: str) -> str:

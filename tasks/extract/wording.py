@@ -30,7 +30,8 @@ _EMPTY = frozenset(terms(_EMPTY_WORDS))
 _LEAD_IN = re.compile(r"(.{1,120}?)(?:[,:] |[，：]|,(?!\d)| [-—–] )\s*")
 _LASTS = pattern(r"\b(from now on|(going|moving) forward|never|always)\b|以[后後]|今[后後]")
 _OPENER = pattern(r"""
-    ^((ok(ay)?|so|and|but|also|oh|well|yeah|yes|hmm+|actually|btw|fyi|please|just|plus)\b[ ,.]+
+    ^((ok(ay)?|so|and|but|also|oh|well|yeah|yes|yup|yep|hmm+|actually|btw|fyi|please|just
+    |plus)\b[ ,.]+
     |(remember|note|keep in mind|don't forget)( that| to|(?= we\b| i\b))[ ]
     |i (think|feel like) (?=we\b|let's)
     |(one|another|the|a) [\w' ]{0,50}\b(rule|convention|thing|standard|guideline

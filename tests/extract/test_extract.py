@@ -99,7 +99,9 @@ def test_two_rules_in_a_sentence_come_apart(said):
 
 def test_the_reason_is_kept(said):
     text = "Never run the seeder on staging. It breaks the demo accounts."
-    assert texts(said(text))[0] == text
+    assert texts(said(text)) == [text]
+    text = "We decided to pin the compiler, because upgrades might break the build."
+    assert texts(said(text)) == [text]
 
 
 def test_a_memory_is_short(said):
