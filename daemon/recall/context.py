@@ -15,7 +15,7 @@ from claude_mem.daemon.state import State
 from claude_mem.daemon.store import injections
 from claude_mem.daemon.store.database import Connection
 
-POOL = 16
+POOL = 24
 MODEL_WAIT_SECONDS = 1.5
 NO_BRIEF = "This project has no memories yet. `claude-mem remember` adds one."
 NOT_RELEVANT = "Nothing here is relevant enough to inject. `claude-mem search` has no such floor."
@@ -67,6 +67,8 @@ def inject(
 
 def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
     embedder = state.models.embedder_within(state.config.embedding_model, MODEL_WAIT_SECONDS)
-    hits = find(state, db, query, Where(audience.scopes), POOL, embedder, audience.may_see)
+    hits, evidence = find(
+        state, db, query, Where(audience.scopes), POOL, embedder, audience.may_see
+    )
     hits = gate.relevant(with_successors(db, hits, audience.may_see))
     return distinct([hit for hit in hits if audience.is_current(hit.entry)], POOL)

@@ -17,7 +17,7 @@ from claude_mem.tasks.queue import describe
 
 MODEL_WAIT_SECONDS = 30
 RERANKED = 30
-RERANKER_WEIGHT = 0.4
+RERANKER_WEIGHT = 0.3
 SUGGESTED_WORD_WEIGHT = 0.3
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ def explicit_search(state: State, query: Query, where: Where, count: int, fast: 
         asked = query if fast or config.llm_provider == "off" else _expanded(state, query)
         pool = max(RERANKED, count * 3 // 2) + 10
         with state.querying(), state.database.read() as db:
-            hits = distinct(find(state, db, asked, where, pool, embedder, wanted), pool)
+            hits = distinct(find(state, db, asked, where, pool, embedder, wanted)[0], pool)
             if reranker:
                 hits = _reranked(hits[:RERANKED], query, reranker) + hits[RERANKED:]
             return distinct(with_successors(db, hits, wanted), count)

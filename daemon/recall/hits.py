@@ -16,9 +16,12 @@ from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.entries import Entry
 from claude_mem.tasks.text.terms import terms
 
-ASKED_TYPE = 1.0
-UNASKED_SUMMARY = -1.5
-NOT_CURRENT = -1.0
+EXACT = 2.0
+INTERIM = -1.3
+ASKED_TYPE = 1.5
+ASKED_SUMMARY = 5.0
+UNASKED_SUMMARY = -3.0
+NOT_CURRENT = -2.0
 ALIKE = 0.85
 
 
@@ -49,7 +52,9 @@ def best_hits(
         for entry in filter(wanted, entries.load(db, list(at))):
             row = at[entry.id]
             parts = {name: float(values[row]) for name, values in scored.parts.items()}
-            hits.append(Hit(entry, parts, float(scored.cosine[row]), float(scored.coverage[row])))
+            hits.append(
+                Hit(entry, parts, float(scored.evidence.cosines[row]), float(scored.coverage[row]))
+            )
         if 2 * len(hits) > count:
             break
     return hits
@@ -60,15 +65,20 @@ def adjusted(hit: Hit, query: Query, config: Config, now: float) -> Hit:
     entry, memory = hit.entry, hit.entry.memory
     age = max(0, now - (memory.last_said if memory else entry.time)) / DAY
     parts = {"freshness": config.freshness_weight * 0.5 ** (age // 1 / 30)}
+    if query.literals:
+        text = entry.text.lower()
+        parts["exact"] = EXACT * sum(one in text for one in query.literals) / len(query.literals)
+    if entry.interim:
+        parts["interim"] = INTERIM
     if memory:
         parts["importance"] = config.importance_weight * (1 if memory.pinned else memory.importance)
         uses = memory.access_count + memory.times_said - 1
         cooled = now - memory.last_used > config.cool_after_days * DAY and not memory.pinned
         parts["use"] = config.use_weight * (-1 if cooled else min(1, math.log10(1 + uses)))
-        if memory.type in query.types:
+        if memory.type == "summary":
+            parts["type"] = ASKED_SUMMARY if "summary" in query.types else UNASKED_SUMMARY
+        elif memory.type in query.types:
             parts["type"] = ASKED_TYPE
-        elif memory.type == "summary":
-            parts["type"] = UNASKED_SUMMARY
     if entry.status != "active":
         parts[entry.status] = NOT_CURRENT
     return replace(hit, parts=hit.parts | parts)

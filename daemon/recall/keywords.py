@@ -12,18 +12,24 @@ from claude_mem.daemon.store.database import Connection
 from claude_mem.tasks.records import Vector
 
 K1, B = 0.9, 0.5
+NEARBY = 2  # rows on each side
 MOST_POSTINGS = 5000  # a term with more says little, and would take most of a hook's time
 
 
 class Keywords:
     def __init__(self, db: Connection, shelf: Shelf, weights: Mapping[str, float]) -> None:
-        self.rarity: dict[str, float] = {}  # each term's weight times its IDF
-        self.found: dict[str, Rows] = {}
+        self._shelf = shelf
+        self._found: list[tuple[float, Rows]] = []  # a term's weight times its IDF, and its rows
+        self._total = 0.0
         self.scores = np.zeros(len(shelf), np.float32)
-        # The rarest terms of a query are usually its longest.
-        for term in sorted(weights, key=len, reverse=True):
+        for term, weight in weights.items():
             if term not in shelf.common_terms:
-                self._add(db, shelf, term, weights[term])
+                self._add(db, term, weight)
+
+    @property
+    def unknown(self) -> float:
+        """The share of the query, by rarity, that no row has."""
+        return 1 - sum(rarity for rarity, _ in self._found) / self._total if self._total else 0.0
 
     def best(self, count: int, allowed: Mask | None) -> Rows:
         rows = np.flatnonzero(self.scores > 0)
@@ -31,24 +37,31 @@ class Keywords:
             rows = rows[allowed[rows]]
         return rows[largest(self.scores[rows], count)]
 
-    def coverage(self, rows: Rows) -> Vector:
-        """The share of the query, by rarity, that each row has."""
-        covered = np.zeros(len(rows), np.float32)
-        for term, found in self.found.items():
-            at = np.searchsorted(found, rows).clip(0, len(found) - 1)
-            covered += self.rarity[term] * (found[at] == rows)
-        return covered / (sum(self.rarity.values()) or 1)
+    def coverage(self, rows: Rows) -> tuple[Vector, Vector]:
+        """The share of the query, by rarity, in each row, and in it and its neighbours together."""
+        session = self._shelf.session.values
+        window = (rows[:, None] + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(session) - 1)
+        window = np.where(session[window] == session[rows, None], window, rows[:, None])
+        own, nearby = np.zeros((2, len(rows)), np.float32)
+        has_term = np.zeros(len(session), bool)
+        for rarity, found in self._found:
+            has_term[found] = True
+            seen = has_term[window]
+            has_term[found] = False
+            own += rarity / self._total * seen[:, NEARBY]
+            nearby += rarity / self._total * seen.any(axis=1)
+        return own, nearby
 
-    def _add(self, db: Connection, shelf: Shelf, term: str, weight: float) -> None:
+    def _add(self, db: Connection, term: str, weight: float) -> None:
+        shelf = self._shelf
         ids = items.postings(db, term, shelf.scopes, MOST_POSTINGS)
         if len(ids) == MOST_POSTINGS:
             shelf.common_terms.add(term)
             return
-        rows, counts = np.unique(shelf.rows_of(ids), return_counts=True)
-        self.rarity[term] = weight * math.log(
-            1 + (len(shelf) - len(rows) + 0.5) / (len(rows) + 0.5)
-        )
+        rows, counts = np.unique(shelf.rows_of(ids), return_counts=True) if len(ids) else (ids, ids)
+        rarity = weight * math.log(1 + (len(shelf) - len(rows) + 0.5) / (len(rows) + 0.5))
+        self._total += rarity
         if len(rows):
-            self.found[term] = rows
+            self._found.append((rarity, rows))
             damping = K1 * (1 - B + B * shelf.length.values[rows] / shelf.mean_length)
-            self.scores[rows] += self.rarity[term] * counts * (K1 + 1) / (counts + damping)
+            self.scores[rows] += rarity * counts * (K1 + 1) / (counts + damping)

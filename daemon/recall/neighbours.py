@@ -31,7 +31,7 @@ def similar_memories(
         if vector and vector[1] == shelf.model and len(shelf.vectors.whole):
             cosines = Cosines(db, shelf.vectors, vector[0])
             rows = np.union1d(rows, cosines.best(NEAREST, allowed))
-            similarity = np.nan_to_num(cosines.of(rows))
+            similarity = cosines.of(rows)
         by_id = dict(zip(shelf.ids.values[rows].tolist(), similarity.tolist(), strict=True))
     found = entries.load(db, sorted(by_id))
     return {entry.id: (entry, by_id[entry.id]) for entry in found if entry.scope_id == scope}

@@ -10,13 +10,16 @@ from claude_mem.tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
 
 EDGE = 3000  # of a huge prompt, this much of the start and of the end is looked at
 FOCUS = 500
-MOST_TERMS = 48
+MOST_TERMS = 160
 
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _MACHINE_LINE = re.compile(
     r"^\W*\d{2,4}[-:/]\d\d|^(?:at|File) \S|^[$>#|+{}\[<]|[;{}]$|\b(?:INFO|DEBUG|WARN)\b"
 )
 _ERROR_LINE = re.compile(r"error|exception|fail|panic|fatal|错误|失败", re.IGNORECASE)
+_LITERAL = re.compile(
+    r'`[^`]+`|"[^"]+"|\b\w+(?:[./_]\w+)+|\b\w*(?:[a-z][A-Z]|[A-Za-z]\d)\w*', re.ASCII
+)
 _TYPES = {
     "preference": r"\b(?:prefer\w*|conventions?|style|rules?|do i like)\b"
     "|偏好|习惯|喜欢|规范|约定|风格",
@@ -34,6 +37,7 @@ _TYPE_WORDS = {type: re.compile(words) for type, words in _TYPES.items()}
 class Query:
     text: str
     terms: dict[str, float]
+    literals: tuple[str, ...] = ()  # identifiers, paths and quotations, in lower case
     types: frozenset[str] = frozenset()
     period: Period | None = None
     wants_latest: bool = False
@@ -48,6 +52,7 @@ def parse_query(raw: str, now: float) -> Query:
     return Query(
         text,
         weigh_terms(text),
+        tuple({found.strip('`"').lower() for found in _LITERAL.findall(text)}),
         frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
         period_in(plain, now),
         bool(LATEST.search(plain)),

@@ -1,4 +1,4 @@
-"""Scoring candidates. A score is a sum of named parts, in about standard deviations."""
+"""Scoring candidates. A score is a sum of named parts, in standard deviations of the cosine."""
 
 from dataclasses import dataclass
 
@@ -9,17 +9,43 @@ from claude_mem.daemon.recall.query import Query
 from claude_mem.daemon.recall.shelf import Shelf
 from claude_mem.daemon.recall.vectors import Cosines, Mask, Rows
 from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.items import Source
 from claude_mem.tasks.records import Vector
 
-CANDIDATES = 100
+CANDIDATES = 100  # by each of the two signals
+WEIGHTS = {
+    "meaning": 1.0,
+    "words": 4.2,
+    "words nearby": 3.5,
+    "question": 0.7,
+    "earlier turn": 0.45,
+    "conversation": 1.2,
+    "brevity": -1.8,
+    "depth": -1.5,
+    "period": 2.5,
+    "latest": 1.5,
+}
+FULL_LENGTH = 30  # terms; a shorter passage is less likely to hold an answer
+MEMORY_LENGTH = 14  # a memory is short because it was distilled
+DEEPEST = 3000  # characters; conclusions come early in a message
 
 
-@dataclass
+@dataclass(frozen=True)
+class Evidence:
+    """How well the shelf as a whole matches, which the relevance gate judges."""
+
+    size: int
+    cosines: Vector  # of the candidates
+    mean_cosine: float
+    unknown: float  # the share of the query, by rarity, that nothing here has
+
+
+@dataclass(frozen=True)
 class Scored:
     rows: Rows
     parts: dict[str, Vector]
-    cosine: Vector
     coverage: Vector
+    evidence: Evidence
 
 
 def score(
@@ -30,13 +56,72 @@ def score(
     allowed: Mask | None,
     count: int,
 ) -> Scored:
+    count = max(count, CANDIDATES)
     keywords = Keywords(db, shelf, query.terms)
-    rows = keywords.best(max(count, CANDIDATES), allowed)
+    rows = keywords.best(count, allowed)
     cosine = meaning = np.zeros(len(rows), np.float32)
+    mean_cosine = 0.0
     if vector is not None and len(shelf.vectors.whole):
         cosines = Cosines(db, shelf.vectors, vector)
-        rows = np.union1d(rows, cosines.best(max(count, CANDIDATES), allowed))
-        cosine = np.nan_to_num(cosines.of(rows), nan=cosines.sample.mean())
-        meaning = (cosine - cosines.sample.mean()) / (cosines.sample.std() + 0.01)
-    words = 5 * keywords.scores[rows] / (sum(keywords.rarity.values()) or 1)
-    return Scored(rows, {"meaning": meaning, "words": words}, cosine, keywords.coverage(rows))
+        rows = np.union1d(rows, cosines.best(count, allowed))
+        cosine, meaning = cosines.with_z_scores(rows)
+        mean_cosine = cosines.mean
+
+    coverage, nearby = keywords.coverage(rows)
+    bm25 = keywords.scores[rows]
+    words = bm25 / (bm25.max(initial=0) + 2)
+    # Words count for most when something has all of them, as with an identifier or an error
+    # text, and for little when nothing has, as with a paraphrase or another language.
+    trust = 0.4 + 0.6 * np.sqrt(coverage.max(initial=0))
+    signals = {
+        "meaning": meaning,
+        "words": words * trust,
+        "words nearby": nearby,
+        **_context(shelf, rows, np.maximum(0, meaning + 3 * words - 1)),
+        **_priors(shelf, rows),
+        **_time(shelf, rows, query),
+    }
+    parts = {name: WEIGHTS[name] * values for name, values in signals.items()}
+    return Scored(
+        rows, parts, coverage, Evidence(len(shelf), cosine, mean_cosine, keywords.unknown)
+    )
+
+
+def _context(shelf: Shelf, rows: Rows, match: Vector) -> dict[str, Vector]:
+    """How well the turns before a row, and its conversation at its best, match the query."""
+    session, source = shelf.session.values[rows].astype(np.int64), shelf.source.values[rows]
+    turn = (session << 24) + shelf.turn.values[rows]
+    said = match * (source != Source.SUMMARY)
+    after_a_question = _best(turn, said * shelf.asks.values[rows], turn - 1)
+    after_a_prompt = _best(turn, said, turn - 1) * (source == Source.ASSISTANT)
+    return {
+        "question": np.maximum(after_a_question, 0.6 * after_a_prompt),
+        "earlier turn": _best(turn, said, turn - 2),
+        "conversation": _best(session, match, session),
+    }
+
+
+def _best(keys: Rows, values: Vector, wanted: Rows) -> Vector:
+    """For each wanted key, the greatest value under it, or 0."""
+    order = np.lexsort((values, keys))
+    last = order[np.searchsorted(keys[order], wanted, side="right") - 1]
+    best: Vector = values[last] * (keys[last] == wanted)
+    return best
+
+
+def _priors(shelf: Shelf, rows: Rows) -> dict[str, Vector]:
+    is_memory = shelf.source.values[rows] == Source.MEMORY
+    length = shelf.length.values[rows].clip(is_memory * MEMORY_LENGTH, FULL_LENGTH)
+    return {
+        "brevity": np.log((FULL_LENGTH + 3) / (length + 3)),
+        "depth": np.log1p(np.minimum(shelf.start.values[rows], DEEPEST) / 500),
+    }
+
+
+def _time(shelf: Shelf, rows: Rows, query: Query) -> dict[str, Vector]:
+    signals, times = {}, shelf.time.values[rows]
+    if query.period:
+        signals["period"] = (query.period[0] <= times) & (times <= query.period[1])
+    if query.wants_latest and len(rows):
+        signals["latest"] = 0.5 ** ((times.max() - times) / (2 * 86_400))
+    return signals

@@ -62,7 +62,7 @@ def find(
     count: int,
     embedder: Embedder | None,
     wanted: Callable[[Entry], bool],
-) -> list[Hit]:
+) -> tuple[list[Hit], ranking.Evidence]:
     """About `count` hits, best first."""
     vector = embedder.query(query.text) if embedder else None
     with state.shelves.open(db, where.scopes) as shelf:
@@ -71,4 +71,4 @@ def find(
         scored = ranking.score(db, shelf, query, vector, where.mask(db, shelf), count)
         hits = best_hits(db, shelf, scored, count, wanted)
     now = time.time()
-    return by_score(adjusted(hit, query, state.config, now) for hit in hits)
+    return by_score(adjusted(hit, query, state.config, now) for hit in hits), scored.evidence

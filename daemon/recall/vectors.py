@@ -14,6 +14,8 @@ from claude_mem.tasks.records import Vector
 
 EXACT = 8192
 RESCORED = 400
+HUB_WEIGHT = 0.3
+USUAL_SPREAD = 0.05
 
 Rows = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -27,7 +29,7 @@ class Vectors:
         self.slot_of = Growing(np.int32)  # by row; -1 until it is embedded
         self.whole = Growing(np.float32)
         self.sign_words: list[Growing] = []  # 64 dimensions each, for the slots past EXACT
-        self.centre: Vector | None = None
+        self._typical: tuple[Vector, Vector] | None = None
         self.last_seq = 0
 
     def add(self, rows: Rows, seqs: Rows, vectors: Vector) -> None:
@@ -36,49 +38,74 @@ class Vectors:
         self.seq_of.extend(seqs)
         self.last_seq = max(self.last_seq, int(seqs.max()))
         room = EXACT - len(self.whole)
-        self.whole.extend(vectors[:room])
+        if room:
+            self.whole.extend(vectors[:room])
+            self._typical = None
         if len(vectors) > room:
             words = self.signs(vectors[room:]).T
             self.sign_words = self.sign_words or [Growing(np.uint64) for _ in words]
             for column, word in zip(self.sign_words, words, strict=True):
                 column.extend(word)
 
+    def typical(self) -> tuple[Vector, Vector]:
+        """The mean of the whole vectors, and how near each of them is to it."""
+        if self._typical is None:
+            mean = self.whole.values.mean(axis=0)
+            self._typical = mean, self.whole.values @ mean
+        return self._typical
+
     def signs(self, vectors: Vector) -> NDArray[np.uint64]:
-        if self.centre is None:  # embeddings all lean one way, which would waste the bits
-            self.centre = self.whole.values.mean(axis=0)
-        bits = np.packbits(vectors > self.centre, axis=1)
+        # Embeddings all lean one way, which would waste the bits.
+        bits = np.packbits(vectors > self.typical()[0], axis=1)
         return np.pad(bits, [(0, 0), (0, -bits.shape[1] % 8)]).view(np.uint64)
 
 
 class Cosines:
+    """Two figures for a row: its cosine to the query, and to the shelf's mean."""
+
     def __init__(self, db: Connection, vectors: Vectors, query: Vector) -> None:
         self._db, self._vectors, self._query = db, vectors, query
-        self.sample: Vector = vectors.whole.values @ query
-        self._rescored: dict[int, float] = {}
+        mean, typicality = vectors.typical()
+        self._probes = np.stack([query, mean])
+        self._exact: Vector = np.stack([vectors.whole.values @ query, typicality], axis=1)
+        self._rescored: dict[int, list[float]] = {}
+        self.mean = float(self._exact[:, 0].mean())
 
     def of(self, rows: Rows) -> Vector:
-        """NaN for a row that has no vector yet."""
-        return self._at(self._vectors.slot_of.values[rows])
+        """0 for a row that has no vector yet."""
+        return self.with_z_scores(rows)[0]
+
+    def with_z_scores(self, rows: Rows) -> tuple[Vector, Vector]:
+        """What is near to everything says little by being near to the query, and is marked down."""
+        figures = self._at(self._vectors.slot_of.values[rows])
+        mix = np.array([1, -HUB_WEIGHT], np.float32)
+        usual = self._exact @ mix
+        # A few vectors say little about the spread.
+        spread = np.sqrt((usual.var() * len(usual) + 10 * USUAL_SPREAD**2) / (len(usual) + 10))
+        return np.nan_to_num(figures[:, 0]), np.nan_to_num((figures @ mix - usual.mean()) / spread)
 
     def best(self, count: int, allowed: Mask | None) -> Rows:
         row_of = self._vectors.row_of.values
-        slots = np.arange(len(self.sample))
+        slots = np.arange(len(self._exact))
         if allowed is not None:
             slots = slots[allowed[row_of[: len(slots)]]]
+        slots = slots[largest(self._exact[slots, 0], count)]
         if self._vectors.sign_words:
             slots = np.concatenate([slots, EXACT + self._nearest_by_sign(allowed)])
-        rows: Rows = row_of[slots[largest(np.nan_to_num(self._at(slots), nan=-1), count)]]
+            slots = slots[largest(np.nan_to_num(self._at(slots)[:, 0]), count)]
+        rows: Rows = row_of[slots]
         return rows
 
     def _at(self, slots: NDArray[np.integer]) -> Vector:
-        cosines = np.where(slots >= 0, self.sample[slots.clip(0, len(self.sample) - 1)], np.nan)
+        figures = self._exact[slots.clip(0, len(self._exact) - 1)]
+        figures[slots < 0] = np.nan
         if (on_disk := slots >= EXACT).any():
             seqs = self._vectors.seq_of.values[slots[on_disk]].tolist()
             if blobs := items.vectors_at(self._db, [s for s in seqs if s not in self._rescored]):
-                found = items.decode_vectors(list(blobs.values())) @ self._query
+                found = items.decode_vectors(list(blobs.values())) @ self._probes.T
                 self._rescored.update(zip(blobs, found.tolist(), strict=True))
-            cosines[on_disk] = [self._rescored.get(seq, np.nan) for seq in seqs]
-        return cosines.astype(np.float32)
+            figures[on_disk] = [self._rescored.get(seq, (np.nan, np.nan)) for seq in seqs]
+        return figures
 
     def _nearest_by_sign(self, allowed: Mask | None) -> Rows:
         vectors = self._vectors

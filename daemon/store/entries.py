@@ -45,6 +45,7 @@ class Entry(NamedTuple):
     message: str | None
     message_id: int | None
     role: Role | None
+    interim: bool  # the assistant went on to say more in the same turn
     memory: Memory | None
 
     @property
@@ -67,14 +68,15 @@ _JOINS = (
     "LEFT JOIN memories stated ON stated.id = i.states AND stated.status = 'superseded'"
 )
 _PASSAGES = f"""
-    SELECT i.id, substr(g.text, p.start + 1, p.stop - p.start),
-        ifnull(stated.status, 'active'), stated.superseded_by, {_SHARED}
+    SELECT i.id, substr(g.text, i.start + 1, p.stop - i.start),
+        ifnull(stated.status, 'active'), stated.superseded_by, {_SHARED},
+        EXISTS (SELECT 1 FROM messages WHERE session = g.session AND turn = g.turn AND id > g.id)
     FROM passages p JOIN items i ON i.id = p.id JOIN messages g ON g.id = p.message {_JOINS}
     WHERE p.id IN {LIST}
 """
 _MEMORIES = f"""
     SELECT i.id, m.text, ifnull(stated.status, m.status),
-        ifnull(stated.superseded_by, m.superseded_by), {_SHARED},
+        ifnull(stated.superseded_by, m.superseded_by), {_SHARED}, 0,
         {", ".join(f"m.{field}" for field in Memory._fields)}
     FROM memories m JOIN items i ON i.id = m.id LEFT JOIN messages g ON g.id = m.message {_JOINS}
     WHERE m.id IN {LIST}
@@ -147,7 +149,7 @@ def weightiest(db: Connection, scopes: Scopes, type: str, limit: int) -> list[in
 
 
 def passages_of(db: Connection, message: int) -> list[int]:
-    return column(db.execute("SELECT id FROM passages WHERE message = ? ORDER BY start", [message]))
+    return column(db.execute("SELECT id FROM passages WHERE message = ? ORDER BY id", [message]))
 
 
 def _matching(only: Filter) -> tuple[str, list[Any]]:

@@ -34,11 +34,12 @@ def in_scopes(scopes: Scopes, name: str = "scope") -> str:
     return "1" if scopes is None else f"{name} IN ({', '.join(f'{id:d}' for id in scopes)})"
 
 
-def add(db: Connection, place: Place, source: Source, text: str) -> int:
-    words = terms(text)
+def add(db: Connection, place: Place, source: Source, text: str, start: int = 0) -> int:
+    words, asks = terms(text), "?" in text[-200:] or "？" in text[-100:]
     id = db.execute(
-        "INSERT INTO items (scope, session, turn, time, source, length) VALUES (?,?,?,?,?,?)",
-        [*place, int(source), len(words)],
+        "INSERT INTO items (scope, session, turn, time, source, length, start, asks) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [*place, int(source), len(words), start, asks],
     ).lastrowid
     assert id is not None
     _index(db, id, place.scope, words)
@@ -57,7 +58,7 @@ def delete(db: Connection, ids: Iterable[int]) -> None:
 
 def rows_after(db: Connection, scopes: Scopes, id: int) -> sqlite3.Cursor:
     return db.execute(
-        "SELECT id, ifnull(session, -id), turn, source, time, length FROM items "
+        "SELECT id, ifnull(session, -id), turn, source, time, length, start, asks FROM items "
         f"WHERE {in_scopes(scopes)} AND id > ?",
         [id],
     )

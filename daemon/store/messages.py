@@ -90,12 +90,12 @@ def rewrite(db: Connection, stored: Stored, text: str) -> None:
     db.execute("UPDATE messages SET text = ? WHERE id = ?", [text, stored.id])
     db.execute("DELETE FROM passages WHERE message = ?", [stored.id])
     _add_passages(db, stored, text)
-    _unsettle(db, stored)
+    sessions.note_turn(db, stored.session, stored.turn, stored.message.time)
 
 
 def delete(db: Connection, stored: Stored) -> None:
     db.execute("DELETE FROM messages WHERE id = ?", [stored.id])
-    _unsettle(db, stored)
+    sessions.note_turn(db, stored.session, stored.turn, stored.message.time)
 
 
 def to_extract(db: Connection, since: float, limit: int) -> list[int]:
@@ -115,14 +115,5 @@ def _add_passages(db: Connection, stored: Stored, text: str) -> None:
     source = items.Source.USER if stored.message.role == "user" else items.Source.ASSISTANT
     place = items.Place(stored.scope, stored.session, stored.turn, stored.message.time)
     for start, stop in passage_spans(text):
-        id = items.add(db, place, source, text[start:stop])
-        db.execute("INSERT INTO passages VALUES (?, ?, ?, ?)", [id, stored.id, start, stop])
-
-
-def _unsettle(db: Connection, stored: Stored) -> None:
-    """The stretch's summary, and the vectors that had this message as context, are out of date."""
-    sessions.note_turn(db, stored.session, stored.turn, stored.message.time)
-    query = "SELECT id FROM items WHERE session = ? AND turn BETWEEN ? AND ? AND source < 2"
-    items.drop_vectors(
-        db, column(db.execute(query, [stored.session, stored.turn, stored.turn + 1]))
-    )
+        id = items.add(db, place, source, text[start:stop], start)
+        db.execute("INSERT INTO passages VALUES (?, ?, ?)", [id, stored.id, stop])

@@ -63,13 +63,28 @@ def never_recalled(db: Connection, scopes: Scopes, limit: int) -> list[int]:
 
 
 def injections(db: Connection, scopes: Scopes, limit: int) -> list[Any]:
-    """The session, time, occasion and item ids (a JSON list) of the latest injections."""
+    """The session, time, occasion and item ids (a JSON list) of the latest injections.
+
+    One belongs to the scope of its conversation, and to those of its items.
+    """
     return db.execute(
-        "SELECT j.session, j.time, occasion, json_group_array(item) FROM injections j "
-        f"JOIN items i ON i.id = item WHERE occasion != 'transcript' AND {in_scopes(scopes)} "
-        "GROUP BY 1, 2, 3 ORDER BY 2 DESC LIMIT ?",
+        "SELECT j.session, j.time, occasion, json_group_array(item) "
+        "FROM injections j CROSS JOIN items i ON i.id = item "
+        "LEFT JOIN sessions s ON s.uid = j.session WHERE occasion != 'transcript' GROUP BY 2, 1, 3 "
+        f"HAVING max({in_scopes(scopes, 'i.scope')} OR {in_scopes(scopes, 's.scope')}) "
+        "ORDER BY 2 DESC, 1 DESC, 3 DESC LIMIT ?",
         [limit],
     ).fetchall()
+
+
+def about_session(db: Connection, uid: str) -> Any:
+    """A conversation's scope, folder and transcript, and how its first prompt begins."""
+    return db.execute(
+        "SELECT name, cwd, path, (SELECT substr(text, 1, 200) FROM messages "
+        "WHERE session = s.id AND role = 'user' ORDER BY turn LIMIT 1) "
+        "FROM sessions s JOIN scopes c ON c.id = s.scope WHERE uid = ?",
+        [uid],
+    ).fetchone()
 
 
 def holds_anything(db: Connection, scopes: Scopes = None) -> bool:

@@ -67,6 +67,8 @@ CREATE TABLE items (
     source INTEGER NOT NULL,  -- items.Source
     time REAL NOT NULL,
     length INTEGER NOT NULL,  -- in terms
+    start INTEGER NOT NULL,  -- of a passage in its message, in characters
+    asks INTEGER NOT NULL,  -- it ends on a question
     embedded INTEGER NOT NULL DEFAULT 0,
     states INTEGER REFERENCES memories ON DELETE SET NULL  -- a choice that was later changed
 );
@@ -78,7 +80,6 @@ CREATE INDEX items_to_embed ON items (time) WHERE NOT embedded;
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
-    start INTEGER NOT NULL,
     stop INTEGER NOT NULL
 );
 CREATE INDEX passages_by_message ON passages (message);
@@ -164,3 +165,6 @@ CREATE TRIGGER item_deleted AFTER DELETE ON items BEGIN
     DELETE FROM keywords WHERE rowid = old.id;
     INSERT INTO removed (item) VALUES (old.id);
 END;
+
+-- For the viewer's activity.
+CREATE INDEX injections_by_time ON injections (time, session, occasion);
