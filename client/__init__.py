@@ -1,1 +1,16 @@
-"""What people and tools call."""
+"""What people and tools call. The Python API is imported only when it is used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["Exchange", "Item", "MemError", "Memory"]
+
+if TYPE_CHECKING:
+    from claude_mem.client.api import Exchange, Item, Memory
+    from claude_mem.client.errors import MemError
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.api"), name)

@@ -13,6 +13,9 @@ from claude_mem.client.terminal import note
 # A command's name, and where it is in claude_mem.client.commands.
 COMMANDS = {
     "init": "init:init",
+    "connect": "connect:connect",
+    "disconnect": "connect:disconnect",
+    "service": "service:service",
     "search": "recall:search",
     "context": "recall:context",
     "remember": "memories:remember",
@@ -26,14 +29,20 @@ COMMANDS = {
     "review": "curate:review",
     "forget": "erase:forget",
     "wipe": "erase:wipe",
+    "ui": "ui:ui",
     "export": "transfer:export",
     "import": "transfer:import_file",
     "status": "health:status",
+    "doctor": "doctor:doctor",
     "sync": "health:sync",
     "logs": "health:logs",
     "daemon": "daemon:daemon",
     "hook": "pipes:hook",
     "rpc": "pipes:rpc",
+    "ui": "ui:ui",
+    "mcp": "mcp:mcp",
+    "completion": "completion:completion",
+    "nvim": "completion:nvim",
 }
 
 

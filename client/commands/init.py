@@ -5,18 +5,24 @@ import shlex
 
 import click
 
+from claude_mem.client.commands.connect import offer_connection
 from claude_mem.client.commands.health import holdings
 from claude_mem.client.commands.progress import catch_up, require_all_done
+from claude_mem.client.commands.service import offer_service
 from claude_mem.client.config import load_config, template
 from claude_mem.client.connection import request
+from claude_mem.client.errors import MemError
+from claude_mem.client.install.service import user_service
 from claude_mem.client.paths import Paths
 from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import say, say_item
+from claude_mem.client.terminal import at_terminal, note, say, say_item
 
 
 @click.command()
 def init() -> None:
     """Set everything up and read the history on disk. Safe to repeat.
+
+    At a terminal, it then offers to install the service and to connect your assistants.
 
     \b
     Example:
@@ -32,7 +38,27 @@ def init() -> None:
     status = catch_up()
     say(f"Stored: {holdings(status)}.\n")
     _show_a_first_memory(status)
+    if at_terminal():
+        _offer_the_rest(paths)
+    else:
+        say("  claude-mem connect           # give your assistants this memory")
+        say("  claude-mem service install   # keep it running from login")
     require_all_done(status)
+
+
+def _offer_the_rest(paths: Paths) -> None:
+    """Both are optional, so the failure of one is told and stops nothing."""
+    if not (service := user_service(paths)).file.exists():
+        say()
+        try:
+            offer_service(service, yes=False)
+        except MemError as error:
+            note(error.message)
+    say()
+    try:
+        offer_connection(paths, (), yes=False)
+    except MemError as error:
+        note(error.message)
 
 
 def _show_a_first_memory(status: Json) -> None:
@@ -49,5 +75,3 @@ def _show_a_first_memory(status: Json) -> None:
         say_item(best)
         words = " ".join(best["text"].split()[:6])[:40]
         say(f"\nTry:\n  claude-mem search --all {shlex.quote(words)}")
-    say("  claude-mem connect           # give your assistants this memory")
-    say("  claude-mem service install   # keep it running from login")

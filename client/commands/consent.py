@@ -1,0 +1,16 @@
+"""Asking before the user's own files are changed."""
+
+import click
+
+from claude_mem.client.errors import MemError
+from claude_mem.client.terminal import at_terminal, note
+
+
+def agreed(question: str, yes: bool) -> bool:
+    if yes:
+        return True
+    if not at_terminal():
+        raise MemError("unconfirmed", "Nothing was changed. Add --yes to go ahead.")
+    if not (answer := click.confirm(question, default=True, err=True)):
+        note("Nothing was changed.")
+    return answer

@@ -1,0 +1,106 @@
+"""The config, the daemon, and what its status says."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from claude_mem.client.config import load_config
+from claude_mem.client.connection import request
+from claude_mem.client.doctor.finding import Finding
+from claude_mem.client.errors import MemError
+from claude_mem.client.paths import Paths
+from claude_mem.client.protocol import Json
+from claude_mem.client.terminal import counted
+
+STALLED_SECONDS = 600
+PATIENCE_SECONDS = 10
+LOW_SPACE_MB = 200
+DOWNLOADS = {"embedder", "reranker"}  # jobs that may rightly take very long
+SEE_LOGS = "`claude-mem logs` has the details."
+RESTART = "Run `claude-mem daemon stop`, then `claude-mem sync`."
+
+
+def check_daemon(paths: Paths) -> Iterator[Finding]:
+    try:
+        config = load_config(paths.config)
+    except MemError as error:
+        remedy = "Mend the file, or delete it for the defaults. The daemon's checks wait for that."
+        yield Finding("config", "problem", error.message, remedy)
+        return
+    yield Finding("config", "ok", str(paths.config) if paths.config.exists() else "the defaults")
+    try:
+        status = request("status", paths=paths)
+        if is_stalled(status):  # or new work has only just come, after a quiet hour
+            status = request("sync", paths=paths, wait=PATIENCE_SECONDS, scan=False)
+    except (MemError, OSError) as error:
+        remedy = "`claude-mem daemon run --take-over` shows what happens as it starts."
+        yield Finding("daemon", "problem", str(error), remedy)
+        return
+    yield Finding("daemon", "ok", f"pid {status['pid']}, at {status['socket']}")
+    yield check_queue(status)
+    yield _check_model(status["model"])
+    yield _check_database(status, paths)
+    yield from _check_folders(status, config.watch_folders)
+    for problem in status["problems"]:
+        yield Finding("daemon", "problem", problem, f"{SEE_LOGS} Then run `claude-mem sync`.")
+
+
+def is_stalled(status: Json) -> bool:
+    silence = time.time() - datetime.fromisoformat(status["last_job"]).timestamp()
+    waiting = status["pending"] and not DOWNLOADS & status["jobs"].keys()
+    return bool(waiting) and silence > STALLED_SECONDS
+
+
+def check_queue(status: Json) -> Finding:
+    left = ", ".join(f"{job} ({count:,})" for job, count in status["jobs"].items())
+    if status["failed"]:
+        detail = f"{counted(status['failed'], 'job')} failed"
+        return Finding("queue", "problem", detail, f"`claude-mem sync` tries again. {SEE_LOGS}")
+    if is_stalled(status):
+        detail = f"no job has finished since {status['last_job']}, and these wait: {left}"
+        return Finding("queue", "problem", detail, RESTART)
+    return Finding("queue", "ok", f"still to do: {left}" if left else "nothing to do")
+
+
+def _check_model(model: Json) -> Finding:
+    detail = f"{model['name']} is {model['state']}"
+    if model["state"] == "unavailable":
+        remedy = "Check the network and `embedding_model`, then run `claude-mem sync`."
+        return Finding("model", "problem", f"{detail}, so recall is by keywords alone", remedy)
+    if model["state"] == "loading":
+        return Finding("model", "advice", detail, "`claude-mem sync` waits for it.")
+    return Finding("model", "ok", detail)
+
+
+def _check_database(status: Json, paths: Paths) -> Finding:
+    database = Path(status["database"])
+    if database.parent.resolve() != paths.data.resolve():
+        detail = f"the daemon uses {database}, but this shell's variables lead to {paths.data}"
+        return Finding("database", "problem", detail, "Use one XDG_DATA_HOME everywhere.")
+    if not database.exists():
+        return Finding("database", "problem", f"{database} has been deleted", RESTART)
+    if (free := shutil.disk_usage(database).free // 2**20) < LOW_SPACE_MB:
+        return Finding(
+            "database", "problem", f"{free} MB are free at {database}", "Free some space."
+        )
+    holds = f"{counted(status['messages'], 'message')}, {counted(status['memories'], 'memory')}"
+    return Finding("database", "ok", f"{database}: {holds}")
+
+
+def _check_folders(status: Json, configured: list[str]) -> Iterator[Finding]:
+    present = [folder["path"] for folder in status["folders"] if folder["exists"]]
+    for path in present:
+        if os.access(path, os.R_OK | os.X_OK):
+            yield Finding("folders", "ok", f"watching {path}")
+        else:
+            yield Finding("folders", "problem", f"cannot read {path}", "Mend its permissions.")
+    for path in configured:
+        if not os.path.isdir(path):
+            remedy = "Create it, or correct `watch_folders`."
+            yield Finding("folders", "problem", f"{path} is not a folder", remedy)
+    if not present:
+        remedy = "Talk to an assistant, or name their folder in `watch_folders`."
+        yield Finding("folders", "advice", "there are no transcripts yet", remedy)

@@ -1,0 +1,62 @@
+"""The service, and our entries in the assistants' settings."""
+
+import os
+from collections.abc import Iterator
+
+from claude_mem.client.doctor.finding import Finding
+from claude_mem.client.errors import MemError
+from claude_mem.client.install.assistants import TRUST_HOOKS, Assistant, assistants
+from claude_mem.client.install.document import Document
+from claude_mem.client.install.entries import GONE, Entry, Hooks
+from claude_mem.client.install.service import user_service
+from claude_mem.client.paths import Paths
+
+
+def check_service(paths: Paths) -> Finding:
+    service, remedy = user_service(paths), "Run `claude-mem service install`."
+    if not service.file.exists():
+        detail = "not installed, so capture begins only with a command or a hook"
+        return Finding("service", "advice", detail, remedy)
+    if not os.path.exists(service.installed_program() or ""):
+        return Finding("service", "problem", f"{service.file}: {GONE}", remedy)
+    if not service.is_running():
+        return Finding("service", "problem", "installed, but not running", remedy)
+    if service.file.read_bytes() != service.render().encode():
+        detail = f"{service.file} is not as this installation and shell would write it"
+        return Finding("service", "advice", detail, remedy)
+    return Finding("service", "ok", f"running, from {service.file}")
+
+
+def check_assistants(paths: Paths) -> Iterator[Finding]:
+    if not (found := [one for one in assistants(paths) if one.is_installed()]):
+        remedy = "`claude-mem connect --help` lists those that can be connected."
+        yield Finding("assistants", "advice", "none was found", remedy)
+    for assistant in found:
+        try:
+            for settings in assistant.files:
+                with settings.reading() as document:
+                    yield from (_check(assistant, entry, document) for entry in settings.entries)
+        except MemError as error:
+            remedy = f"Then run `claude-mem connect {assistant.name}`."
+            yield Finding(assistant.name, "problem", error.message, remedy)
+
+
+def _check(assistant: Assistant, entry: Entry, document: Document) -> Finding:
+    name, remedy = assistant.name, f"Run `claude-mem connect {assistant.name}`."
+    if not entry.is_in(document):
+        return Finding(name, "advice", f"{entry.label}: not connected", remedy)
+    if fault := entry.fault(document):
+        return Finding(name, "problem", f"{entry.label}: {fault}", remedy)
+    if isinstance(entry, Hooks):
+        if document.data().get("disableAllHooks"):
+            remedy = "Remove `disableAllHooks` from its settings."
+            return Finding(name, "advice", "hooks: all are turned off", remedy)
+        if name == "codex" and not _codex_trusts_hooks(assistant):
+            return Finding(name, "advice", "hooks: not trusted yet", TRUST_HOOKS)
+    return Finding(name, "ok", f"{entry.label}: connected")
+
+
+def _codex_trusts_hooks(codex: Assistant) -> bool:
+    hooks, config = codex.files
+    with config.reading() as document:
+        return any(hooks.path.name in key for key in document.object_at("hooks", "state"))

@@ -1,0 +1,105 @@
+"""The assistants that can be connected, and where their settings are."""
+
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from claude_mem.client.install.entries import Hooks, McpServer
+from claude_mem.client.install.settings import Settings
+from claude_mem.client.paths import Paths, assistant_folders
+
+NAMES = ("claude-code", "codex", "gemini", "claude-desktop", "cursor")
+TRUST_HOOKS = "Start Codex, run /hooks and trust the claude-mem hooks. Until then it skips them."
+
+_CLAUDE_SECONDS = {
+    "SessionStart": 5,
+    "UserPromptSubmit": 5,
+    "Stop": 5,
+    "PreCompact": 5,
+    "SessionEnd": 3,  # the most that Codex allows
+}
+_GEMINI_MILLISECONDS = dict.fromkeys(
+    ["SessionStart", "BeforeAgent", "AfterAgent", "PreCompress", "SessionEnd"], 5000
+)
+
+
+@dataclass(frozen=True)
+class Assistant:
+    name: str
+    title: str
+    program: str
+    folder: Path
+    files: list[Settings]
+    next_step: str
+
+    def is_installed(self) -> bool:
+        return self.folder.is_dir() or shutil.which(self.program) is not None
+
+
+def assistants(paths: Paths) -> list[Assistant]:
+    folders = assistant_folders()
+    claude, codex, gemini = folders["claude-code"], folders["codex"], folders["gemini"]
+    cursor, desktop = folders["cursor"], _desktop_folder()
+    claude_state = (claude if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    gemini_hooks = Hooks("gemini", _GEMINI_MILLISECONDS, paths)
+    in_no_project = McpServer(flags=["--no-project"])
+    # Cursor does not start a server in the open folder, but fills in this variable.
+    in_open_folder = McpServer(flags=["--cwd", "${workspaceFolder}"])
+    return [
+        Assistant(
+            "claude-code",
+            "Claude Code",
+            "claude",
+            claude,
+            [
+                Settings(claude / "settings.json", [Hooks("claude-code", _CLAUDE_SECONDS, paths)]),
+                Settings(claude_state, [McpServer()]),
+            ],
+            "Start a new conversation in Claude Code.",
+        ),
+        Assistant(
+            "codex",
+            "Codex",
+            "codex",
+            codex,
+            [
+                Settings(codex / "hooks.json", [Hooks("codex", _CLAUDE_SECONDS, paths)]),
+                Settings(codex / "config.toml", [McpServer("mcp_servers")]),
+            ],
+            TRUST_HOOKS,
+        ),
+        Assistant(
+            "gemini",
+            "Gemini CLI",
+            "gemini",
+            gemini,
+            [Settings(gemini / "settings.json", [gemini_hooks, McpServer()], comments=True)],
+            "Start Gemini CLI again, in a folder that it trusts.",
+        ),
+        Assistant(
+            "claude-desktop",
+            "Claude Desktop",
+            "claude-desktop",
+            desktop,
+            [Settings(desktop / "claude_desktop_config.json", [in_no_project])],
+            "Quit Claude Desktop and open it again.",
+        ),
+        Assistant(
+            "cursor",
+            "Cursor",
+            "cursor",
+            cursor,
+            [Settings(cursor / "mcp.json", [in_open_folder], comments=True)],
+            "Restart Cursor, and see that claude-mem is on in its MCP settings.",
+        ),
+    ]
+
+
+def _desktop_folder() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support" / "Claude"
+    return platformdirs.user_config_path("Claude")
