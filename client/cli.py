@@ -39,7 +39,6 @@ COMMANDS = {
     "daemon": "daemon:daemon",
     "hook": "pipes:hook",
     "rpc": "pipes:rpc",
-    "ui": "ui:ui",
     "mcp": "mcp:mcp",
     "completion": "completion:completion",
     "nvim": "completion:nvim",
