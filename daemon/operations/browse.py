@@ -2,8 +2,9 @@
 
 import json
 import time
+from collections.abc import Callable, Iterable
 from itertools import accumulate
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -18,6 +19,7 @@ from claude_mem.daemon.recall.periods import DAY
 from claude_mem.daemon.store import entries, memories, messages, scopes, statistics
 from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.entries import Entry, Filter
+from claude_mem.daemon.store.items import Scopes
 from claude_mem.tasks.records import MemoryType
 from claude_mem.tasks.text.tokens import count_tokens
 
@@ -25,6 +27,9 @@ LABEL_TOKENS = 25
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Status = Literal["active", "superseded", "expired", "archived", "any"]
+Part = Literal["days", "tags", "injections", "most_recalled", "never_recalled"]
+
+LISTED_TAGS = 200
 
 
 def get(app: App, key: str, cwd: str | None = None, scope: str | None = None) -> Json:
@@ -100,46 +105,57 @@ def show(
 
 def list_scopes(app: App) -> Json:
     with app.database.read() as db:
-        found = statistics.per_scope(db)
-    return {
-        "scopes": [dict(zip(("name", "sessions", "memories"), row, strict=True)) for row in found]
-    }
+        return {"scopes": _named(("name", "sessions", "memories"), statistics.per_scope(db))}
 
 
 def activity(
-    app: App, scope: str | None = None, limit: Annotated[int, Field(ge=1, le=500)] = 20
+    app: App,
+    scope: str | None = None,
+    parts: tuple[Part, ...] = get_args(Part),
+    limit: Annotated[int, Field(ge=1, le=500)] = 20,
 ) -> Json:
     """What was captured, injected and recalled, in one scope or in all."""
     within = reach_of(app, scope, None, scope is None).scopes
     app.notes.settle()
     with app.database.read() as db:
-
-        def loaded(ids: list[int]) -> list[Json]:
-            return list(map(entry_json, entries.load(db, ids)))
-
-        recalls = dict(statistics.most_recalled(db, within, limit))
-        return {
-            "days": [
-                {"day": day, "passages": passages, "memories": count}
-                for day, passages, count in statistics.per_day(db, within)
-            ],
-            "tags": [
-                {"name": tag, "memories": count} for tag, count in statistics.tags(db, within, 200)
-            ],
-            "injections": [
-                {
-                    "session": session,
-                    "time": iso(when),
-                    "occasion": occasion,
-                    "items": loaded(json.loads(ids)),
-                }
-                for session, when, occasion, ids in statistics.injections(db, within, limit)
-            ],
-            "most_recalled": [
-                one | {"recalls": recalls[int(one["id"])]} for one in loaded(list(recalls))
-            ],
-            "never_recalled": loaded(statistics.never_recalled(db, within, limit)),
+        readers: dict[Part, Callable[[], list[Json]]] = {
+            "days": lambda: _named(("day", "passages", "memories"), statistics.per_day(db, within)),
+            "tags": lambda: _named(("name", "memories"), statistics.tags(db, within, LISTED_TAGS)),
+            "injections": lambda: _injections(app, db, within, limit),
+            "most_recalled": lambda: _most_recalled(db, within, limit),
+            "never_recalled": lambda: _loaded(db, statistics.never_recalled(db, within, limit)),
         }
+        return {part: read() for part, read in readers.items() if part in parts}
+
+
+def _injections(app: App, db: Connection, within: Scopes, limit: int) -> list[Json]:
+    found = []
+    for session, when, occasion, ids in statistics.injections(db, within, limit):
+        scope, cwd, path, opening = statistics.about_session(db, session) or (None,) * 4
+        found.append(
+            {
+                "session": session,
+                "scope": scope,
+                "opening": None if app.ignore().hides(cwd, session, path) else opening,
+                "time": iso(when),
+                "occasion": occasion,
+                "items": _loaded(db, json.loads(ids)),
+            }
+        )
+    return found
+
+
+def _most_recalled(db: Connection, within: Scopes, limit: int) -> list[Json]:
+    recalls = dict(statistics.most_recalled(db, within, limit))
+    return [one | {"recalls": recalls[int(one["id"])]} for one in _loaded(db, list(recalls))]
+
+
+def _loaded(db: Connection, ids: list[int]) -> list[Json]:
+    return list(map(entry_json, entries.load(db, ids)))
+
+
+def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[Json]:
+    return [dict(zip(fields, row, strict=True)) for row in rows]
 
 
 def _page(app: App, only: Filter, limit: int, offset: int) -> Json:

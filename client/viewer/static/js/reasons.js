@@ -1,0 +1,31 @@
+// Why a hit ranks where it does: the named parts that add up to its score.
+
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+const MEANINGS = {
+  meaning: "How close its meaning is to the query's",
+  words: "The query's words that it holds; rare ones count for more",
+  reranker: "How well it answers, to a model that read both",
+  freshness: "How lately it was said",
+  importance: "Its importance; the most when pinned",
+  use: "How often it was asked for or said again",
+  type: "Whether the query asks for this type",
+  superseded: "Something later replaced it",
+  "replaces a hit": "It replaced something that the query found",
+};
+
+/** `best` is the top score of the search, to which the bar is drawn in scale. */
+export function reasons(hit, best) {
+  const parts = Object.entries(hit.explain).sort(([, a], [, b]) => b - a);
+  const share = best > 0 ? Math.max(0, hit.score / best) : 0;
+  return h(
+    "div.reasons",
+    {},
+    h("span.meter", {}, h("span", { style: { width: `${100 * share}%` } })),
+    h("b", { title: t("Its score: the sum of the parts") }, hit.score.toFixed(2)),
+    parts.map(([name, amount]) =>
+      h("span", { title: MEANINGS[name] && t(MEANINGS[name]) }, `${t(name)} ${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(2)}`),
+    ),
+  );
+}

@@ -1,0 +1,8 @@
+// A view has a title, and `create` gives its elements and the `load` that fills them for a route.
+
+import activity from "./activity.js";
+import memories from "./memories.js";
+import queue from "./queue.js";
+import review from "./review.js";
+
+export const VIEWS = { "": memories, review, activity, queue };

@@ -1,0 +1,65 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.harness import Home
+from benchmarks.screenshot import viewer
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def shared_home(models):
+    """One daemon for the tests that leave it running; each of them has a project of its own."""
+    with Home() as home:
+        yield home
+
+
+@pytest.fixture(scope="package")
+def address(shared_home):
+    with viewer(shared_home) as address:
+        yield address
+
+
+@pytest.fixture
+def project(shared_home, request):
+    return shared_home.project(request.node.name)
+
+
+@pytest.fixture
+def remember(shared_home, project):
+    return lambda text, **fields: shared_home.ask("remember", text=text, cwd=project, **fields)
+
+
+# Playwright keeps an event loop running, which must end before other tests start theirs.
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no `chromium` on PATH to drive the viewer in")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Pages that fail their test on a script error, a policy violation or an outside request."""
+    pages, faults = [], []
+
+    def new_page(**options):
+        page = browser.new_page(**{"viewport": {"width": 1300, "height": 800}} | options)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda it: it.url.startswith("http://127.0.0.1:") or faults.append(it))
+        pages.append(page)
+        return page
+
+    yield new_page
+    for page in pages:
+        page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
