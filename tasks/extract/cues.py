@@ -168,7 +168,8 @@ PRESCRIBES = pattern(r"""
     (^|, |\b(i want|i need|i'd like|i would like) (you|us) to |please |(make sure|remember
     |be sure) (to|you) )
     (use \S+ to (format|lint|manage|bundle|build)
-    |use (?!it|th)\S+$|use the (prefix|suffix)|use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
+    |use (?!it|th)\S+$|use the (prefix|suffix)
+    |use(?! (the|this|that|it|a|an|my)\b) .*\b(for|instead|not|in|when|as)\b
     |keep \w.* (at|under|below|short|small|in)\b
     |(switch|change|set) the default \w+|(indent|prefix|suffix|format|store|name|put
     |write) (all |every |your )?\w+( \w+)?s (with|in|as|next|under)\b|indent\b
