@@ -228,7 +228,7 @@ def test_an_empty_store_a_blocked_job_and_outages(page, home):
     with viewer(home) as address:
         page.goto(address)
         expect(page.locator(".empty")).to_contain_text("claude-mem init")
-        page.locator(".pulse", has_text="problem").click()
+        page.locator(".pulse", has_text="problem").click(timeout=120_000)  # torch loads first
         expect(page.locator(".problems")).to_contain_text("embedder job is blocked")
         expect(page.locator(".jobs")).to_contain_text("Prepare the embedding model")
         press(page, "Try again", "main")

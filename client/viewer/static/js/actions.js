@@ -18,7 +18,11 @@ function changing(op, fields, done) {
 }
 
 export function renewButton({ id }) {
-  return button("Renew", "r", changing("renew", { id }, "Renewed. It counts as just used, and does not expire."));
+  return button(
+    "Renew",
+    "r",
+    changing("renew", { id }, "Renewed. It counts as just used, and does not expire."),
+  );
 }
 
 export function forgetButton(entry) {
@@ -32,7 +36,8 @@ export function actionsFor(entry) {
     button("Edit", "e", async () => edit(entry)),
     pinned
       ? button("Unpin", "p", changing("pin", { id, pinned: false }, "Unpinned."))
-      : status === "active" && button("Pin", "p", changing("pin", { id }, "Pinned. It comes first in the brief.")),
+      : status === "active" &&
+        button("Pin", "p", changing("pin", { id }, "Pinned. It comes first in the brief.")),
     ["superseded", "archived"].includes(status)
       ? button("Restore", "r", changing("restore", { id }, "Restored. It is active again."))
       : renewButton(entry),
@@ -61,7 +66,11 @@ async function confirmForgetting({ id }) {
   const dialog = openDialog(
     t("Forget for good?"),
     h("p", {}, t("This erases {0} and the text in {1}. It cannot be undone.", memories, messages)),
-    h("ul.examples", {}, plan.examples.map((text) => h("li", { dir: "auto" }, text))),
+    h(
+      "ul.examples",
+      {},
+      plan.examples.map((text) => h("li", { dir: "auto" }, text)),
+    ),
     h("p.hint", {}, t("The assistants' own transcripts may still hold the text.")),
     problem,
     h(

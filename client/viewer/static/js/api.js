@@ -8,7 +8,11 @@ const OUTAGES = ["not_running", "no_answer", "forbidden", "no_viewer"];
 export const news = new EventTarget();
 
 export async function ask(op, fields = {}) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(fields),
+  };
   const reply = await fetch(`api/${op}`, request)
     .then((response) => response.json())
     .catch(() => ({ error: { code: "no_viewer", message: t("The viewer has stopped.") } }));

@@ -8,19 +8,37 @@ const DAY = 86_400_000;
 const FEWEST_DAYS = 14;
 
 // Dates here are calendar days, held as midnight UTC so that every day is as long as the next.
-const named = (options) => new Intl.DateTimeFormat(language, { timeZone: "UTC", ...options }).format;
+const named = (options) =>
+  new Intl.DateTimeFormat(language, { timeZone: "UTC", ...options }).format;
 const dayName = named({ dateStyle: "medium" });
 const UNITS = [
   { upTo: 92, title: "By day", name: dayName, start: (day) => day },
-  { upTo: 550, title: "By week", name: dayName, start: (day) => day - ((new Date(day).getUTCDay() + 6) % 7) * DAY },
-  { upTo: 2600, title: "By month", name: named({ year: "numeric", month: "short" }), start: (day) => new Date(day).setUTCDate(1) },
-  { upTo: Infinity, title: "By year", name: named({ year: "numeric" }), start: (day) => new Date(day).setUTCMonth(0, 1) },
+  {
+    upTo: 550,
+    title: "By week",
+    name: dayName,
+    start: (day) => day - ((new Date(day).getUTCDay() + 6) % 7) * DAY,
+  },
+  {
+    upTo: 2600,
+    title: "By month",
+    name: named({ year: "numeric", month: "short" }),
+    start: (day) => new Date(day).setUTCDate(1),
+  },
+  {
+    upTo: Infinity,
+    title: "By year",
+    name: named({ year: "numeric" }),
+    start: (day) => new Date(day).setUTCMonth(0, 1),
+  },
 ];
 
 /** `days` are in order. With no `span` in days, the chart starts at the first of them. */
 export function chart(days, span) {
   const today = Date.parse(localDay(new Date()));
-  const first = span ? today - (span - 1) * DAY : Math.min(Date.parse(days[0].day), today - FEWEST_DAYS * DAY);
+  const first = span
+    ? today - (span - 1) * DAY
+    : Math.min(Date.parse(days[0].day), today - FEWEST_DAYS * DAY);
   const unit = UNITS.find(({ upTo }) => (today - first) / DAY <= upTo);
   const bars = gather(days, unit, first, today);
   const tallest = Math.max(1, ...bars.map((bar) => bar.memories + bar.passages));
@@ -35,15 +53,31 @@ export function chart(days, span) {
       h("span.key.passages", {}, counted(passages, "{0} passage", "{0} passages")),
       h("span.period", {}, name),
     );
-  const part = (bar, kind) => bar[kind] && h(`span.${kind}`, { style: { height: `${(100 * bar[kind]) / tallest}%` } });
-  const column = (bar) => h("div.bar", { onpointerenter: () => describe(bar) }, part(bar, "passages"), part(bar, "memories"));
-  const plot = { role: "img", "aria-label": t("Capture over time"), "data-top": t("{0}", tallest), onpointerleave: () => describe(whole) };
+  const part = (bar, kind) =>
+    bar[kind] && h(`span.${kind}`, { style: { height: `${(100 * bar[kind]) / tallest}%` } });
+  const column = (bar) =>
+    h(
+      "div.bar",
+      { onpointerenter: () => describe(bar) },
+      part(bar, "passages"),
+      part(bar, "memories"),
+    );
+  const plot = {
+    role: "img",
+    "aria-label": t("Capture over time"),
+    "data-top": t("{0}", tallest),
+    onpointerleave: () => describe(whole),
+  };
   return h(
     "figure.chart",
     {},
     describe(whole),
     h("div.plot", plot, bars.map(column)),
-    h("div.axis", {}, [bars[0], bars[bars.length >> 1], bars.at(-1)].map((bar) => h("span", {}, bar.name))),
+    h(
+      "div.axis",
+      {},
+      [bars[0], bars[bars.length >> 1], bars.at(-1)].map((bar) => h("span", {}, bar.name)),
+    ),
   );
 }
 

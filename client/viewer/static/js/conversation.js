@@ -10,7 +10,11 @@ const OF_OTHERS = 240;
 export function conversation(entry) {
   if (entry.ignored) return h("p.hint", {}, t("A .claude-memignore file hides this conversation."));
   if (!entry.conversation.length) return h("p.hint", {}, t("No stored conversation holds it."));
-  return h("ol.conversation", {}, entry.conversation.map((message) => turn(message, entry)));
+  return h(
+    "ol.conversation",
+    {},
+    entry.conversation.map((message) => turn(message, entry)),
+  );
 }
 
 function turn({ id, role, text, time }, entry) {
@@ -25,7 +29,8 @@ function turn({ id, role, text, time }, entry) {
       : [prose(text.slice(from, start)), h("mark", {}, prose(words)), prose(text.slice(stop, to))],
     to < text.length && "…",
   ];
-  const [from, to] = start < 0 ? [0, OF_OTHERS] : [Math.max(0, start - AROUND_SOURCE), stop + AROUND_SOURCE];
+  const [from, to] =
+    start < 0 ? [0, OF_OTHERS] : [Math.max(0, start - AROUND_SOURCE), stop + AROUND_SOURCE];
   const body = h("p", { dir: "auto", tabindex: -1 }, excerpt(from, to));
   const showAll = ({ target }) => {
     fill(body, excerpt(0, text.length)).focus({ preventScroll: true });
@@ -43,7 +48,8 @@ function turn({ id, role, text, time }, entry) {
 /** The statement where the message holds it word for word, else the line that has most of it. */
 function wordsBehind(statement, message) {
   if (message.includes(statement)) return statement;
-  const pieces = (text) => new Set(text.toLowerCase().match(/\p{Script=Han}|[^\P{L}\p{Script=Han}]+|\d+/gu));
+  const pieces = (text) =>
+    new Set(text.toLowerCase().match(/\p{Script=Han}|[^\P{L}\p{Script=Han}]+|\d+/gu));
   const wanted = pieces(statement);
   let best = { line: "", shared: wanted.size / 2 };
   for (const line of message.split("\n")) {

@@ -11,12 +11,21 @@ import { go, link } from "./route.js";
 import { t } from "./words.js";
 
 const LONG_TEXT = 240;
-const ORIGINS = { user: "You said it", assistant: "The assistant said it", llm: "A language model wrote it", manual: "Saved or edited directly" };
+const ORIGINS = {
+  user: "You said it",
+  assistant: "The assistant said it",
+  llm: "A language model wrote it",
+  manual: "Saved or edited directly",
+};
 
 const pane = document.getElementById("detail");
 const body = h("div");
 const draw = loader(body);
-fill(pane, h("button.close", { "aria-label": t("Close"), onclick: () => go({ id: "" }) }, "×"), body);
+fill(
+  pane,
+  h("button.close", { "aria-label": t("Close"), onclick: () => go({ id: "" }) }, "×"),
+  body,
+);
 pane.ariaLabel = t("Details");
 
 export function showDetail(id) {
@@ -27,13 +36,18 @@ export function showDetail(id) {
   draw(async () => id && describe(await ask("show", { id })));
   const covering = getComputedStyle(pane).position === "fixed";
   if (id && id !== previous && (covering || hadFocus)) pane.focus();
-  if (!id && hadFocus) [...document.querySelectorAll("a.row")].find((row) => row.dataset.id === previous)?.focus();
+  if (!id && hadFocus)
+    [...document.querySelectorAll("a.row")].find((row) => row.dataset.id === previous)?.focus();
 }
 
 function describe(entry) {
   return [
     h("div.about", {}, badges(entry), h("span", {}, `#${entry.id}`)),
-    h(entry.text.length > LONG_TEXT ? "p.statement.long" : "p.statement", { dir: "auto" }, prose(entry.text)),
+    h(
+      entry.text.length > LONG_TEXT ? "p.statement.long" : "p.statement",
+      { dir: "auto" },
+      prose(entry.text),
+    ),
     h("div.actions", {}, actionsFor(entry)),
     entry.history.some((one) => one.id !== entry.id) && section(t("History"), history(entry)),
     section(t("Where it was said"), conversation(entry)),
@@ -77,5 +91,9 @@ function facts(entry) {
     Conversation: entry.session && h("code", {}, entry.session),
   };
   const known = Object.entries(listed).filter(([, value]) => value);
-  return h("dl.facts", {}, known.map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]));
+  return h(
+    "dl.facts",
+    {},
+    known.map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]),
+  );
 }

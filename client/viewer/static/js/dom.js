@@ -8,7 +8,8 @@ export function h(selector, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -21,16 +22,23 @@ export function fill(element, ...children) {
 /** Like `fill`, but the keyboard stays on the element with the same `data-key`, or at its place. */
 export function refill(element, ...children) {
   const keyed = () => [...element.querySelectorAll("[data-key]")];
-  const [key, place] = [document.activeElement.dataset.key, keyed().indexOf(document.activeElement)];
+  const [key, place] = [
+    document.activeElement.dataset.key,
+    keyed().indexOf(document.activeElement),
+  ];
   fill(element, children);
   if (place < 0) return;
   const now = keyed();
-  (now.find((one) => one.dataset.key === key) ?? now[place] ?? now.at(-1))?.focus({ preventScroll: true });
+  (now.find((one) => one.dataset.key === key) ?? now[place] ?? now.at(-1))?.focus({
+    preventScroll: true,
+  });
 }
 
 /** `choices` are [value, label] pairs. */
 export function select(label, choices, value, attributes = {}) {
-  const options = choices.map(([one, text]) => h("option", { value: one, selected: one === value }, text));
+  const options = choices.map(([one, text]) =>
+    h("option", { value: one, selected: one === value }, text),
+  );
   return h("select", { "aria-label": label, "data-key": label, ...attributes }, options);
 }
 
@@ -40,7 +48,12 @@ export function section(title, ...children) {
 
 /** A modal dialog, which leaves the page when it closes. */
 export function openDialog(title, ...children) {
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", {}, title), children);
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h("h2", {}, title),
+    children,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -13,13 +13,40 @@ export function edit(memory) {
   const form = h(
     "form",
     { onsubmit: submit, onkeydown: submitOnControlEnter },
-    field("Text", h("textarea", { name: "text", rows: 5, required: true, autofocus: true, dir: "auto" }, memory.text)),
+    field(
+      "Text",
+      h(
+        "textarea",
+        { name: "text", rows: 5, required: true, autofocus: true, dir: "auto" },
+        memory.text,
+      ),
+    ),
     h(
       "div.fields",
       {},
-      field("Type", select(t("Type"), TYPES.map((type) => [type, t(type)]), memory.type, { name: "type" })),
-      field("Importance", h("input", { name: "importance", type: "range", max: 1, step: 0.05, value: memory.importance })),
-      field("Tags, with commas between", h("input", { name: "tags", value: memory.tags.join(", "), autocomplete: "off" })),
+      field(
+        "Type",
+        select(
+          t("Type"),
+          TYPES.map((type) => [type, t(type)]),
+          memory.type,
+          { name: "type" },
+        ),
+      ),
+      field(
+        "Importance",
+        h("input", {
+          name: "importance",
+          type: "range",
+          max: 1,
+          step: 0.05,
+          value: memory.importance,
+        }),
+      ),
+      field(
+        "Tags, with commas between",
+        h("input", { name: "tags", value: memory.tags.join(", "), autocomplete: "off" }),
+      ),
       field("Expires", h("input", { name: "expires", type: "date", value: expires })),
     ),
     problem,
@@ -49,12 +76,17 @@ export function edit(memory) {
 }
 
 async function save(id, { tags, expires, ...changes }) {
-  if (tags !== undefined) changes.tags = tags.split(/[,，、]/).map((tag) => tag.trim()).filter(Boolean);
+  if (tags !== undefined)
+    changes.tags = tags
+      .split(/[,，、]/)
+      .map((tag) => tag.trim())
+      .filter(Boolean);
   if (expires) changes.expires = expires;
   if (Object.keys(changes).length) await ask("edit", { id, ...changes });
   if (expires === "") await ask("renew", { id }); // which is what takes an expiry away
 }
 
 function submitOnControlEnter(event) {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+    event.currentTarget.requestSubmit();
 }

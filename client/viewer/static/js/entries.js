@@ -22,7 +22,8 @@ export function row(entry, { note, below, beside } = {}) {
   const { id, scope } = route();
   const about = [
     badges(entry),
-    entry.scope !== scope && h("span.scope", { title: fullName(entry.scope) }, shortName(entry.scope)),
+    entry.scope !== scope &&
+      h("span.scope", { title: fullName(entry.scope) }, shortName(entry.scope)),
     note ? h("span", {}, note) : when(entry.time),
     entry.key && h("code", {}, entry.key),
     entry.tags?.slice(0, SHOWN_TAGS).map((tag) => h("span.tag", {}, `#${tag}`)),
@@ -39,11 +40,16 @@ export function row(entry, { note, below, beside } = {}) {
 }
 
 export function rows(entries, extras = () => ({})) {
-  return h("ul.rows", {}, entries.map((entry) => row(entry, extras(entry))));
+  return h(
+    "ul.rows",
+    {},
+    entries.map((entry) => row(entry, extras(entry))),
+  );
 }
 
 export function markOpenRow(id) {
-  for (const one of document.querySelectorAll("a.row")) one.ariaCurrent = one.dataset.id === id ? "true" : null;
+  for (const one of document.querySelectorAll("a.row"))
+    one.ariaCurrent = one.dataset.id === id ? "true" : null;
 }
 
 /** One page of a list, and the way to the others. `load` takes the request's limit and offset. */
@@ -53,7 +59,11 @@ export async function paged(load, wanted) {
   const last = Math.max(1, Math.ceil(total / PAGE));
   if (page > last) return paged(load, last);
   const turn = (label, to) =>
-    h("button", { "data-key": label, disabled: to === page, onclick: () => go({ page: to }) }, label);
+    h(
+      "button",
+      { "data-key": label, disabled: to === page, onclick: () => go({ page: to }) },
+      label,
+    );
   const pager =
     last > 1 &&
     h(

@@ -57,7 +57,8 @@ export function prose(text) {
 function styled(piece) {
   const hidden = (marks) => h("span.marks", {}, marks);
   if (piece[0] === "`") return h("code", {}, hidden("`"), piece.slice(1, -1), hidden("`"));
-  if (piece[0] === "*") return h("strong", {}, hidden("**"), prose(piece.slice(2, -2)), hidden("**"));
+  if (piece[0] === "*")
+    return h("strong", {}, hidden("**"), prose(piece.slice(2, -2)), hidden("**"));
   const start = piece.indexOf(" ") + 1;
   return h("strong", {}, hidden(piece.slice(0, start)), prose(piece.slice(start)));
 }

@@ -18,9 +18,20 @@ const SHORTCUTS = [
 ];
 
 export function showShortcuts() {
-  const line = ([keys, does]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, t(does))];
+  const line = ([keys, does]) => [
+    h(
+      "dt",
+      {},
+      keys.split(" ").map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, t(does)),
+  ];
   const close = h("button", { onclick: () => dialog.close() }, t("Close"));
-  const dialog = openDialog(t("Keyboard"), h("dl.facts", {}, SHORTCUTS.map(line)), h("div.buttons", {}, close));
+  const dialog = openDialog(
+    t("Keyboard"),
+    h("dl.facts", {}, SHORTCUTS.map(line)),
+    h("div.buttons", {}, close),
+  );
 }
 
 export function onKey(event) {
@@ -57,7 +68,10 @@ function allRows() {
 function step(by) {
   const [rows, { id }] = [allRows(), route()];
   const focused = rows.indexOf(document.activeElement);
-  const next = rows[Math.max(0, (focused < 0 ? rows.findIndex((row) => row.dataset.id === id) : focused) + by)];
+  const next =
+    rows[
+      Math.max(0, (focused < 0 ? rows.findIndex((row) => row.dataset.id === id) : focused) + by)
+    ];
   next?.focus();
   if (next && id) go({ id: next.dataset.id }, { replace: true });
 }

@@ -25,7 +25,10 @@ function show({ again = false } = {}) {
   const kind = Object.hasOwn(VIEWS, here.view ?? "") ? VIEWS[here.view ?? ""] : VIEWS[""];
   if (kind !== open.kind) {
     open = { kind, ...kind.create() };
-    fill(main, h("div.page", {}, h("header", {}, h("h1", {}, t(kind.title)), subtitle), open.elements));
+    fill(
+      main,
+      h("div.page", {}, h("header", {}, h("h1", {}, t(kind.title)), subtitle), open.elements),
+    );
     document.title = `${t(kind.title)} · claude-mem`;
   }
   const address = link({ id: "" });

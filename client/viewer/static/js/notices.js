@@ -46,7 +46,11 @@ export function showOutage(error, onStarted) {
   const text = viewerGone
     ? t("The viewer has stopped. Run `claude-mem ui` and open the address that it prints.")
     : t("The daemon has gone away. Nothing is captured or recalled until it runs again.");
-  fill(outageBox, h("p", {}, prose(text)), !viewerGone && h("button", { onclick: start }, t("Start it again")));
+  fill(
+    outageBox,
+    h("p", {}, prose(text)),
+    !viewerGone && h("button", { onclick: start }, t("Start it again")),
+  );
   outageBox.dataset.code = error.code;
   outageBox.hidden = false;
 }

@@ -6,6 +6,16 @@ import { t } from "./words.js";
 const MEANINGS = {
   meaning: "How close its meaning is to the query's",
   words: "The query's words that it holds; rare ones count for more",
+  "words nearby": "The query's words in the turns around it",
+  question: "It answers a turn that matches",
+  "earlier turn": "How well the speaker's turn before it matches",
+  conversation: "How well the best of its conversation matches",
+  brevity: "A very short text says little",
+  depth: "It is far into a long message",
+  period: "It was said in the period that the query names",
+  latest: "The query asks for the latest",
+  exact: "It holds the query's literal text",
+  interim: "The assistant went on to say more",
   reranker: "How well it answers, to a model that read both",
   freshness: "How lately it was said",
   importance: "Its importance; the most when pinned",
@@ -25,7 +35,11 @@ export function reasons(hit, best) {
     h("span.meter", {}, h("span", { style: { width: `${100 * share}%` } })),
     h("b", { title: t("Its score: the sum of the parts") }, hit.score.toFixed(2)),
     parts.map(([name, amount]) =>
-      h("span", { title: MEANINGS[name] && t(MEANINGS[name]) }, `${t(name)} ${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(2)}`),
+      h(
+        "span",
+        { title: MEANINGS[name] && t(MEANINGS[name]) },
+        `${t(name)} ${amount < 0 ? "−" : "+"}${Math.abs(amount).toFixed(2)}`,
+      ),
     ),
   );
 }

@@ -16,7 +16,12 @@ fill(
   h("div.brand", {}, h("img", { src: "icon.svg", alt: "" }), "claude-mem"),
   tabs,
   projects,
-  h("footer", {}, pulse, h("button.plain", { onclick: showShortcuts, "aria-label": t("Keyboard") }, h("kbd", {}, "?"))),
+  h(
+    "footer",
+    {},
+    pulse,
+    h("button.plain", { onclick: showShortcuts, "aria-label": t("Keyboard") }, h("kbd", {}, "?")),
+  ),
 );
 
 export function showPlaces(unsorted) {
@@ -24,24 +29,42 @@ export function showPlaces(unsorted) {
   const scopes = unsorted.toSorted((one, other) => sortKey(one).localeCompare(sortKey(other)));
   const { view = "", scope = "" } = route();
   const tab = ([name, { title }]) =>
-    h("a", { href: link({ view: name }, { scope }), "data-key": name, "aria-current": name === view && "page" }, t(title));
+    h(
+      "a",
+      {
+        href: link({ view: name }, { scope }),
+        "data-key": name,
+        "aria-current": name === view && "page",
+      },
+      t(title),
+    );
   refill(tabs, Object.entries(VIEWS).map(tab));
 
   const place = (name, label, memories, origin) =>
     h(
       "a",
-      { href: link({ scope: name, page: "", tag: "", id: "" }), title: name && fullName(name), "data-key": name, "aria-current": name === scope && "true" },
+      {
+        href: link({ scope: name, page: "", tag: "", id: "" }),
+        title: name && fullName(name),
+        "data-key": name,
+        "aria-current": name === scope && "true",
+      },
       h("span.name", {}, label, origin && h("small", {}, origin)),
       h("span.count", {}, t("{0}", memories)),
     );
   const namesakes = Map.groupBy(scopes, (one) => shortName(one.name));
   // Two projects may have one folder name.
-  const origin = (name) => namesakes.get(shortName(name)).length > 1 && fullName(name).split("/").at(-2);
+  const origin = (name) =>
+    namesakes.get(shortName(name)).length > 1 && fullName(name).split("/").at(-2);
   const choices = [["", t("All projects")], ...scopes.map(({ name }) => [name, fullName(name)])];
   refill(
     projects,
     h("h2", {}, t("Projects")),
-    place("", t("All projects"), scopes.reduce((sum, one) => sum + one.memories, 0)),
+    place(
+      "",
+      t("All projects"),
+      scopes.reduce((sum, one) => sum + one.memories, 0),
+    ),
     scopes.map(({ name, memories }) => place(name, shortName(name), memories, origin(name))),
     select(t("Project"), choices, scope, { onchange: filterBy("scope") }),
   );
@@ -55,6 +78,7 @@ export function showPulse(status) {
 
 function summary(status) {
   if (!status) return ["bad", t("Not connected")];
-  if (status.problems.length) return ["bad", counted(status.problems.length, "{0} problem", "{0} problems")];
+  if (status.problems.length)
+    return ["bad", counted(status.problems.length, "{0} problem", "{0} problems")];
   return status.pending ? ["busy", t("{0} to do", status.pending)] : ["good", t("Up to date")];
 }

@@ -27,10 +27,16 @@ function create() {
     if (known.scope === here.scope && !again) return;
     const mine = (known = { scope: here.scope, tags: known.tags });
     // Whatever makes this fail has been reported with the list.
-    mine.tags = await ask("activity", { scope: here.scope, parts: ["tags"] }).then(({ tags }) => tags, () => []);
+    mine.tags = await ask("activity", { scope: here.scope, parts: ["tags"] }).then(
+      ({ tags }) => tags,
+      () => [],
+    );
     if (mine === known) refill(filters, controls(route(), known.tags));
   }
-  return { elements: [h("search", {}, box, h("kbd", { "aria-hidden": "true" }, "/")), filters, results], load };
+  return {
+    elements: [h("search", {}, box, h("kbd", { "aria-hidden": "true" }, "/")), filters, results],
+    load,
+  };
 }
 
 function searchBox() {
@@ -38,7 +44,8 @@ function searchBox() {
   const look = (rerank) => {
     clearTimeout(timer);
     const q = box.value.trim();
-    if (box.isConnected) go({ q, page: "", rerank: q && rerank ? "1" : "" }, { replace: Boolean(route().q) });
+    if (box.isConnected)
+      go({ q, page: "", rerank: q && rerank ? "1" : "" }, { replace: Boolean(route().q) });
   };
   // While an input method is composing, the box holds pinyin and Enter chooses a character.
   const typed = ({ isComposing }) => {
@@ -61,11 +68,19 @@ function controls({ type = "", tag = "", status = "" }, tags) {
   const capitalized = (word) => t(word).replace(/^./, (letter) => letter.toUpperCase());
   const named = (value) => [value, capitalized(value)];
   const names = new Set([...tags.map(({ name }) => name), tag].filter(Boolean));
-  const filter = (label, name, value, choices) => select(t(label), choices, value, { onchange: filterBy(name) });
+  const filter = (label, name, value, choices) =>
+    select(t(label), choices, value, { onchange: filterBy(name) });
   return [
     filter("Type", "type", type, [["", t("Any type")], ...TYPES.map(named)]),
-    filter("Tag", "tag", tag, [["", t("Any tag")], ...[...names].map((name) => [name, `#${name}`])]),
-    filter("Status", "status", status, [["", capitalized("active")], ...STATUSES.map(named), ["any", t("Any status")]]),
+    filter("Tag", "tag", tag, [
+      ["", t("Any tag")],
+      ...[...names].map((name) => [name, `#${name}`]),
+    ]),
+    filter("Status", "status", status, [
+      ["", capitalized("active")],
+      ...STATUSES.map(named),
+      ["any", t("Any status")],
+    ]),
   ];
 }
 
@@ -76,13 +91,20 @@ function filtered({ scope, type, tag }) {
 async function browse(here) {
   const load = (range) => ask("list", { ...filtered(here), status: here.status, ...range });
   const { memories, total, pager } = await paged(load, here.page);
-  if (total) return [h("p.tally", {}, counted(total, "{0} memory", "{0} memories")), rows(memories), pager];
+  if (total)
+    return [h("p.tally", {}, counted(total, "{0} memory", "{0} memories")), rows(memories), pager];
   if (here.type || here.tag || here.status) {
-    return empty(t("Nothing passes these filters"), t("Try without them, or in another project."), widen(here));
+    return empty(
+      t("Nothing passes these filters"),
+      t("Try without them, or in another project."),
+      widen(here),
+    );
   }
   return empty(
     t("No memories yet"),
-    t("They appear as you work with your assistant. `claude-mem init` reads your history, and `claude-mem remember` adds one now."),
+    t(
+      "They appear as you work with your assistant. `claude-mem init` reads your history, and `claude-mem remember` adds one now.",
+    ),
   );
 }
 
@@ -92,8 +114,14 @@ async function search(here) {
   const found = await ask("search", { query, ...filtered(here), archived, k: HITS, fast: !rerank });
   const hits = found.hits.filter((hit) => [hit.status, "any"].includes(status));
   const note = found.hits.length && found.note && h("p.hint", {}, prose(found.note));
-  if (!hits.length) return empty(t("Nothing found"), t("Try other words, fewer filters or another project."), widen(here));
-  const rerankLink = !rerank && h("a", { href: link({ rerank: "1" }) }, t("Press Enter for a closer ranking"));
+  if (!hits.length)
+    return empty(
+      t("Nothing found"),
+      t("Try other words, fewer filters or another project."),
+      widen(here),
+    );
+  const rerankLink =
+    !rerank && h("a", { href: link({ rerank: "1" }) }, t("Press Enter for a closer ranking"));
   return [
     h("p.tally", {}, counted(hits.length, "{0} hit", "{0} best hits"), rerankLink),
     note,
@@ -102,6 +130,7 @@ async function search(here) {
 }
 
 function widen({ q, scope, type, tag, status }) {
-  if (type || tag || status) return h("a", { href: link({ q, scope }, {}) }, t("Clear the filters"));
+  if (type || tag || status)
+    return h("a", { href: link({ q, scope }, {}) }, t("Clear the filters"));
   return scope && h("a", { href: link({ q }, {}) }, t("Look in all projects"));
 }

@@ -6,7 +6,12 @@ import { prose, when } from "../format.js";
 import { loader, toast } from "../notices.js";
 import { t } from "../words.js";
 
-const TOTALS = { sessions: "Conversations", messages: "Messages", passages: "Passages", memories: "Memories" };
+const TOTALS = {
+  sessions: "Conversations",
+  messages: "Messages",
+  passages: "Passages",
+  memories: "Memories",
+};
 const JOBS = {
   embedder: "Prepare the embedding model",
   capture: "Read transcripts",
@@ -31,7 +36,12 @@ function create() {
     const lines = Object.entries(status.jobs);
     peaks = Object.fromEntries(lines.map(([job, left]) => [job, Math.max(left, peaks[job] ?? 0)]));
     shown = JSON.stringify(status);
-    return [totals(status), problems(status), section(t("Work to do"), work(lines, peaks)), section(t("Daemon"), facts(status))];
+    return [
+      totals(status),
+      problems(status),
+      section(t("Work to do"), work(lines, peaks)),
+      section(t("Daemon"), facts(status)),
+    ];
   }
   return {
     elements: [element],
@@ -41,22 +51,32 @@ function create() {
 }
 
 function totals(status) {
-  const tile = ([name, label]) => h("div", {}, h("dt", {}, t(label)), h("dd", {}, t("{0}", status[name])));
+  const tile = ([name, label]) =>
+    h("div", {}, h("dt", {}, t(label)), h("dd", {}, t("{0}", status[name])));
   return h("dl.totals", {}, Object.entries(TOTALS).map(tile));
 }
 
 function problems(status) {
   if (!status.problems.length) return null;
-  const retry = () => change("sync").then(() => toast(t("Trying again.")), (error) => toast(error.message));
+  const retry = () =>
+    change("sync").then(
+      () => toast(t("Trying again.")),
+      (error) => toast(error.message),
+    );
   return section(
     t("Problems"),
-    h("ul.problems", {}, status.problems.map((problem) => h("li", {}, prose(problem)))),
+    h(
+      "ul.problems",
+      {},
+      status.problems.map((problem) => h("li", {}, prose(problem))),
+    ),
     h("button", { "data-key": "retry", onclick: retry }, t("Try again")),
   );
 }
 
 function work(lines, peaks) {
-  if (!lines.length) return h("p.settled", {}, t("All done. New conversations are read as they happen."));
+  if (!lines.length)
+    return h("p.settled", {}, t("All done. New conversations are read as they happen."));
   const line = ([job, left]) =>
     h(
       "li",
@@ -69,17 +89,27 @@ function work(lines, peaks) {
 }
 
 function facts({ model, llm, folders, ...status }) {
-  const watched = folders.filter(({ exists }) => exists).map(({ path }) => h("div", {}, h("code", {}, path)));
+  const watched = folders
+    .filter(({ exists }) => exists)
+    .map(({ path }) => h("div", {}, h("code", {}, path)));
   const listed = {
     "Last progress": when(status.last_job),
     "Failed jobs": t("{0}", status.failed),
     "Unreadable lines": t("{0}", status.skipped_lines),
     "Embedding model": `${model.name} (${t(model.state)})`,
-    "Language model": llm ? `${llm.model} (${t("{0} of {1} tokens today", llm.tokens_today, llm.daily_tokens)})` : t("off"),
-    Watching: watched.length ? watched : prose(t("No transcript folder exists yet. `watch_folders` in the config adds one.")),
+    "Language model": llm
+      ? `${llm.model} (${t("{0} of {1} tokens today", llm.tokens_today, llm.daily_tokens)})`
+      : t("off"),
+    Watching: watched.length
+      ? watched
+      : prose(t("No transcript folder exists yet. `watch_folders` in the config adds one.")),
     Config: h("code", {}, status.config),
     Database: h("code", {}, status.database),
     Release: status.release,
   };
-  return h("dl.facts", {}, Object.entries(listed).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]));
+  return h(
+    "dl.facts",
+    {},
+    Object.entries(listed).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]),
+  );
 }

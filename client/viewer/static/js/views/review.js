@@ -17,7 +17,9 @@ function create() {
   const [filters, results] = [h("div.filters"), h("div.results")];
   const draw = loader(results);
   const periods = PERIODS.map((days) => [days, t("Unused for {0} days", days)]);
-  const lead = t("These have expired, or nobody has asked for them in a while. Renew what still holds, and forget what does not.");
+  const lead = t(
+    "These have expired, or nobody has asked for them in a while. Renew what still holds, and forget what does not.",
+  );
 
   function load({ scope, days = "30", page }) {
     refill(filters, select(t("Period"), periods, days, { onchange: filterBy("days") }));
@@ -29,10 +31,18 @@ function create() {
 async function inactive(scope, days, page) {
   const load = (range) => ask("review", { inactive: days, ...within(scope), ...range });
   const { memories, total, pager } = await paged(load, page);
-  if (!total) return empty(t("Nothing to review"), t("No memory has gone unused for that long. Try a shorter period."));
+  if (!total)
+    return empty(
+      t("Nothing to review"),
+      t("No memory has gone unused for that long. Try a shorter period."),
+    );
   const extras = (memory) => ({
     note: [t("last used"), " ", when(memory.last_used)],
     beside: h("div.actions", {}, renewButton(memory), forgetButton(memory)),
   });
-  return [h("p.tally", {}, counted(total, "{0} memory", "{0} memories")), rows(memories, extras), pager];
+  return [
+    h("p.tally", {}, counted(total, "{0} memory", "{0} memories")),
+    rows(memories, extras),
+    pager,
+  ];
 }
