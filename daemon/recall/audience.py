@@ -26,6 +26,11 @@ class Audience:
         }
         self._ignore, self._now = ignore, time.time()
 
+    @property
+    def window(self) -> tuple[int, float] | None:
+        """The stored session, and the time from which it still sees its own turns."""
+        return (self.session.id, self._window) if self.session else None
+
     def may_see(self, entry: Entry) -> bool:
         return not self._ignore.hides(entry.cwd, entry.session, entry.path)
 

@@ -9,13 +9,16 @@ from claude_mem.daemon.recall.audience import Audience
 from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.brief import brief_for
 from claude_mem.daemon.recall.hits import Hit, distinct, with_successors
-from claude_mem.daemon.recall.query import Query, parse_query
+from claude_mem.daemon.recall.query import Query, parse_query, weigh_terms
+from claude_mem.daemon.recall.routine import is_vague, says_something, subject_terms, typed_text
 from claude_mem.daemon.recall.search import Where, find
 from claude_mem.daemon.state import State
-from claude_mem.daemon.store import injections
+from claude_mem.daemon.store import injections, messages
 from claude_mem.daemon.store.database import Connection
+from claude_mem.daemon.store.entries import Entry
 
 POOL = 24
+LAST_TURN_LENGTH, LAST_TURN_WEIGHT = 200, 0.3
 MODEL_WAIT_SECONDS = 1.5
 NO_BRIEF = "This project has no memories yet. `claude-mem remember` adds one."
 NOT_RELEVANT = "Nothing here is relevant enough to inject. `claude-mem search` has no such floor."
@@ -42,11 +45,11 @@ def inject(
     if ignore.hides(folder, session):
         return Injection(note="A .claude-memignore file keeps this folder or conversation out.")
     project = project_of(state, folder)
-    query = parse_query(prompt or "", time.time())
+    query = parse_query(typed_text(prompt or ""), time.time())
     state.notes.settle()
     with state.querying(), state.database.read() as db:
         audience = Audience(db, project, session, ignore)
-        found = _recall(state, db, audience, query) if query.text else []
+        found = _recall(state, db, audience, query) if subject_terms(query) else []
         found += (
             [Hit(entry, {}) for entry in brief_for(db, audience, config.max_items)] if brief else []
         )
@@ -66,9 +69,25 @@ def inject(
 
 
 def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
-    embedder = state.models.embedder_within(state.config.embedding_model, MODEL_WAIT_SECONDS)
-    hits, evidence = find(
-        state, db, query, Where(audience.scopes), POOL, embedder, audience.may_see
+    config = state.config
+    embedder = state.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
+    if audience.session and is_vague(query):
+        query = _with_last_turns(db, query, audience.session.id)
+
+    def wanted(entry: Entry) -> bool:
+        return audience.may_see(entry) and entry.status != "archived" and says_something(entry)
+
+    where = Where(audience.scopes, outside=audience.window)
+    hits, evidence = find(state, db, query, where, POOL, embedder, wanted)
+    hits = [hit for hit in with_successors(db, hits, wanted) if audience.is_current(hit.entry)]
+    passed = gate.relevant(
+        hits, query, evidence, embedder and embedder.name, config.relevance_floor
     )
-    hits = gate.relevant(with_successors(db, hits, audience.may_see))
-    return distinct([hit for hit in hits if audience.is_current(hit.entry)], POOL)
+    return distinct(passed, config.max_items)
+
+
+def _with_last_turns(db: Connection, query: Query, session: int) -> Query:
+    said = [one.message.text[:LAST_TURN_LENGTH] for one in messages.latest(db, session, 3)]
+    before = " ".join([text for text in said if text != query.text][-2:])
+    words = weigh_terms(before, LAST_TURN_WEIGHT) | query.terms
+    return replace(query, text=f"{before}\n{query.text}", terms=words)

@@ -1,5 +1,66 @@
+"""The relevance floor: how likely it is that a hit bears on a prompt.
+
+A cosine alone is no threshold: it grows with the size of the history and with the lengths of
+the two texts. `python -m benchmarks.recall.fit_gate` fits the weights in gate.json.
+"""
+
+import json
+import math
+from pathlib import Path
+from typing import TypedDict
+
 from claude_mem.daemon.recall.hits import Hit
+from claude_mem.daemon.recall.query import Query
+from claude_mem.daemon.recall.ranking import Evidence
+
+WEIGHTS_FILE = Path(__file__).with_name("gate.json")
+JUDGED = 5  # one of the first hits has to pass the floor
+COMPANY = 0.2  # the others then need this share of it
+MARGIN = 6.0  # and a score this near to the best
 
 
-def relevant(hits: list[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.cosine > 0.7 or hit.coverage > 0.6]
+class Fitted(TypedDict):
+    model: str
+    bias: float
+    weights: dict[str, float]
+
+
+fitted: Fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+
+
+def features(hit: Hit, query: Query, evidence: Evidence) -> dict[str, float]:
+    return {
+        "cosine": 10 * hit.cosine,
+        "terms matched": math.log1p(hit.coverage * sum(query.terms.values())),
+        "is a memory": float(hit.entry.memory is not None and hit.entry.type != "summary"),
+        "length of the hit": math.log(min(len(hit.entry.text.encode()), 300)),
+        "size of the history": math.log(evidence.size),
+        "length of the prompt": math.log(min(len(query.text.encode()), 80)),
+        "is a question": float(query.asks),
+        "names something unheard of": float(bool(query.names & evidence.missing)),
+    }
+
+
+def chance(hit: Hit, query: Query, evidence: Evidence, model: str | None) -> float:
+    if model == fitted["model"] and hit.cosine:
+        known = features(hit, query, evidence)
+        odds = fitted["bias"] + sum(fitted["weights"][name] * known[name] for name in known)
+        return 1 / (1 + math.exp(-odds))
+    # With another model, or before a text is embedded, we go cautiously by what needs no fitting.
+    stands_out = hit.parts.get("meaning", 0) > math.sqrt(2 * math.log(evidence.size + 5))
+    if hit.coverage * sum(query.terms.values()) < 1.2 and not (query.literals or stands_out):
+        return 0.0
+    return min(1.0, hit.coverage + 0.25 * stands_out) ** 1.3
+
+
+def relevant(
+    hits: list[Hit], query: Query, evidence: Evidence, model: str | None, floor: float
+) -> list[Hit]:
+    chances = [chance(hit, query, evidence, model) for hit in hits]
+    if max(chances[:JUDGED], default=-1) < floor:
+        return []
+    return [
+        hit
+        for hit, its_chance in zip(hits, chances, strict=True)
+        if its_chance >= floor * COMPANY and hit.score >= hits[0].score - MARGIN
+    ]

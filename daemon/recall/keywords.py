@@ -21,6 +21,7 @@ class Keywords:
         self._shelf = shelf
         self._found: list[tuple[float, Rows]] = []  # a term's weight times its IDF, and its rows
         self._total = 0.0
+        self.missing: set[str] = set()
         self.scores = np.zeros(len(shelf), np.float32)
         for term, weight in weights.items():
             if term not in shelf.common_terms:
@@ -65,3 +66,5 @@ class Keywords:
             self._found.append((rarity, rows))
             damping = K1 * (1 - B + B * shelf.length.values[rows] / shelf.mean_length)
             self.scores[rows] += rarity * counts * (K1 + 1) / (counts + damping)
+        else:
+            self.missing.add(term)

@@ -20,6 +20,11 @@ _ERROR_LINE = re.compile(r"error|exception|fail|panic|fatal|错误|失败", re.I
 _LITERAL = re.compile(
     r'`[^`]+`|"[^"]+"|\b\w+(?:[./_]\w+)+|\b\w*(?:[a-z][A-Z]|[A-Za-z]\d)\w*', re.ASCII
 )
+_NAME = re.compile(r"(?<=[^.!?\n] |.[^\x00-\x7f])[A-Z][A-Za-z0-9]+")
+_QUESTION = re.compile(
+    r"[?？]\s*$|^\W*(?:wh(?:at|ich|ere|en|y|o)|how|did|does|do (?:i|we)|is|are|should|remind)\b"
+    r"|[吗呢]\W*$|什么|怎[么样]|如何|为何|哪|多[少久]|是否|来着|(.)[不没]\1"
+)
 _TYPES = {
     "preference": r"\b(?:prefer\w*|conventions?|style|rules?|do i like)\b"
     "|偏好|习惯|喜欢|规范|约定|风格",
@@ -38,6 +43,8 @@ class Query:
     text: str
     terms: dict[str, float]
     literals: tuple[str, ...] = ()  # identifiers, paths and quotations, in lower case
+    names: frozenset[str] = frozenset()  # the terms of those, and of capitalized words
+    asks: bool = False
     types: frozenset[str] = frozenset()
     period: Period | None = None
     wants_latest: bool = False
@@ -49,10 +56,13 @@ def parse_query(raw: str, now: float) -> Query:
         text = f"{_without_last_word(text[:EDGE])}\n{_without_last_word(text[:-EDGE:-1])[::-1]}"
     text = _focus(admit(text) or "")
     plain = simplified(text.lower())
+    literals = {found.strip('`"') for found in _LITERAL.findall(text)}
     return Query(
         text,
         weigh_terms(text),
-        tuple({found.strip('`"').lower() for found in _LITERAL.findall(text)}),
+        tuple(sorted(literal.lower() for literal in literals)),
+        frozenset(term for name in (*literals, *_NAME.findall(text)) for term in terms(name)[:1]),
+        bool(_QUESTION.search(plain)),
         frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
         period_in(plain, now),
         bool(LATEST.search(plain)),

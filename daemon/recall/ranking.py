@@ -38,6 +38,7 @@ class Evidence:
     cosines: Vector  # of the candidates
     mean_cosine: float
     unknown: float  # the share of the query, by rarity, that nothing here has
+    missing: set[str]
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,10 @@ def score(
     }
     parts = {name: WEIGHTS[name] * values for name, values in signals.items()}
     return Scored(
-        rows, parts, coverage, Evidence(len(shelf), cosine, mean_cosine, keywords.unknown)
+        rows,
+        parts,
+        coverage,
+        Evidence(len(shelf), cosine, mean_cosine, keywords.unknown, keywords.missing),
     )
 
 

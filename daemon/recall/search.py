@@ -29,6 +29,7 @@ class Where:
     type: str | None = None
     tags: tuple[str, ...] = ()
     archived: bool = False
+    outside: tuple[int, float] | None = None  # leaves out a session's turns from a time on
 
     def admits(self, entry: Entry) -> bool:
         return (
@@ -47,6 +48,11 @@ class Where:
             masks.append(shelf.mask_of(entries.memory_ids(db, only)))
         if self.session is not None:
             masks.append((shelf.session.values == self.session) | (shelf.session.values < 0))
+        if self.outside:
+            session, start = self.outside
+            own = np.flatnonzero(shelf.session.values == session)
+            masks.append(np.ones(len(shelf), bool))
+            masks[-1][own[shelf.time.values[own] >= start]] = False
         if self.since is not None:
             masks.append(shelf.time.values >= self.since)
         if self.until is not None:

@@ -14,6 +14,7 @@ from claude_mem.tasks.records import Vector
 
 EXACT = 8192
 RESCORED = 400
+BARRED = 2**16 - 1  # farther than any distance
 HUB_WEIGHT = 0.3
 USUAL_SPREAD = 0.05
 
@@ -116,12 +117,12 @@ class Cosines:
             for column, word in zip(vectors.sign_words, query_words, strict=True):
                 piece += np.bitwise_count(column.values[start : start + step] ^ word)
         if allowed is not None:
-            slots = np.flatnonzero(allowed[vectors.row_of.values[EXACT:]])
-        else:
-            # Any subset's nth least distance is at least the whole's, and far cheaper to find.
-            subset = distances[:: max(1, len(distances) // (50 * RESCORED))]
-            nth = min(RESCORED, len(subset) - 1)
-            slots = np.flatnonzero(distances <= np.partition(subset, nth)[nth])
+            barred = vectors.slot_of.values[~allowed] - EXACT
+            distances[barred[barred >= 0]] = BARRED
+        # Any subset's nth least distance is at least the whole's, and far cheaper to find.
+        subset = distances[:: max(1, len(distances) // (50 * RESCORED))]
+        nth = min(RESCORED, len(subset) - 1)
+        slots = np.flatnonzero(distances <= min(np.partition(subset, nth)[nth], BARRED - 1))
         nearest: Rows = slots[largest(-distances[slots].astype(np.float32), RESCORED)]
         return nearest
 

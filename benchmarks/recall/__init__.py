@@ -1,0 +1,1 @@
+"""Recall on the coding set, LoCoMo and MADial."""
