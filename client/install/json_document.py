@@ -29,7 +29,7 @@ class JsonDocument(Document):
         self._indent = indented[1] if indented else "  "
 
     def data(self) -> Json:
-        found = json.loads(bare) if (bare := self._bare()).strip() else {}
+        found = json.loads(bare) if (bare := self._bare(self.text)).strip() else {}
         if not isinstance(found, dict):
             raise ValueError("it should hold one JSON object")
         return found
@@ -62,7 +62,7 @@ class JsonDocument(Document):
     def _append(self, keys: Keys, parent: Span, value: Any) -> None:
         label = f"{json.dumps(keys[-1])}: " if isinstance(keys[-1], str) else ""
         source, outer = self.text[parent.start : parent.end], self._margin(parent.member)
-        last = next(reversed(_children(self._bare(), parent).values()), None)
+        last = next(reversed(_children(self._bare(self.text), parent).values()), None)
         margin = self._margin(last.member) if last else outer + self._indent
         member = self.newline + margin + label + self._written(value, margin)
         if self._is_blank(parent):
@@ -77,20 +77,20 @@ class JsonDocument(Document):
 
     def _cut(self, keys: Keys) -> None:
         """Take out a member with the space before it and one comma, and no comment around it."""
-        bare, parent, span = self._bare(), self._find(keys[:-1]), self._find(keys)
+        bare, parent, span = self._bare(self.text), self._find(keys[:-1]), self._find(keys)
         assert parent and span
         if (comma := bare.find(",", span.end, _next_token(bare, span.end))) >= 0:
             self._splice(comma, comma + 1, "")
         start = len(self.text[: span.member].rstrip())
-        if bare[start - 1] == " " and self.text[span.end] not in "\r\n":
-            # What follows must not join the line of a comment.
+        after_line_comment = self._bare(self.text[:start] + "?").endswith(" ")
+        if after_line_comment and self.text[span.end] not in "\r\n":  # it would swallow the rest
             start += self.text[start : span.member].rfind("\n") + 1
         self._splice(start, span.end, "")
         if comma < 0 and (before := bare[: span.member].rstrip()).endswith(","):
             self._splice(len(before) - 1, len(before), "")
 
     def _find(self, keys: Keys) -> Span | None:
-        if not (bare := self._bare()).strip():
+        if not (bare := self._bare(self.text)).strip():
             return None
         start = _next_token(bare, 0)
         span: Span | None = Span(start, start, len(bare.rstrip()))
@@ -98,11 +98,11 @@ class JsonDocument(Document):
             span = span and _children(bare, span).get(key)
         return span
 
-    def _bare(self) -> str:
+    def _bare(self, text: str) -> str:
         """The text with spaces for its comments, so that positions are the same in both."""
         if not self._comments:
-            return self.text
-        return _STRING_OR_COMMENT.sub(lambda one: one[1] or re.sub(".", " ", one[0]), self.text)
+            return text
+        return _STRING_OR_COMMENT.sub(lambda one: one[1] or re.sub(".", " ", one[0]), text)
 
     def _is_blank(self, span: Span) -> bool:
         return not self.text[span.start + 1 : span.end - 1].strip()

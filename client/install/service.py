@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from abc import ABC, abstractmethod
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
@@ -79,7 +79,7 @@ class Systemd(Service):
         self.file = platformdirs.user_config_path() / "systemd" / "user" / self.UNIT
 
     def render(self) -> str:
-        template = (files("claude_mem.systemd") / self.UNIT).read_text(encoding="utf-8")
+        template = _template("systemd", self.UNIT).read_text(encoding="utf-8")
         variables = [f"{name}={value}" for name, value in environment().items()]
         return string.Template(template).substitute(
             command=_unit_words(DAEMON), environment=_unit_words(variables)
@@ -118,7 +118,7 @@ class Launchd(Service):
         self._target = f"{self._domain}/{APP}"
 
     def render(self) -> str:
-        agent = plistlib.loads((files("claude_mem.launchd") / self.file.name).read_bytes())
+        agent = plistlib.loads(_template("launchd", self.file.name).read_bytes())
         agent |= {
             "ProgramArguments": DAEMON,
             "EnvironmentVariables": environment(),
@@ -153,6 +153,11 @@ class Launchd(Service):
 
 def user_service(paths: Paths) -> Service:
     return Launchd(paths) if sys.platform == "darwin" else Systemd(paths)
+
+
+def _template(folder: str, name: str) -> Path:
+    """Not by importlib.resources, which fails on a folder of data in an editable install."""
+    return Path(import_module(f"claude_mem.{folder}").__path__[0], name)
 
 
 def _unit_words(words: list[str]) -> str:

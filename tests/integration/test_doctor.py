@@ -1,0 +1,84 @@
+import json
+import sys
+
+import pytest
+
+from claude_mem.client.doctor.daemon import check_queue
+from tests.integration.support import fake_program, write
+
+
+def examine(home):
+    done = home.run("doctor", "--json", check=False)
+    report = json.loads(done.stdout)
+    assert done.returncode == (0 if report["ok"] else 1)
+    assert all(one["remedy"] for one in report["checks"] if one["state"] != "ok")
+    assert home.path.name not in done.stdout
+    found = {"ok": {}, "advice": {}, "problem": {}}
+    for one in report["checks"]:
+        found[one["state"]].setdefault(one["check"], []).append(one["detail"])
+    return found
+
+
+def test_a_working_installation_has_advice_at_most_and_is_safe_to_paste(home, app):
+    home.converse(app, "We decided to call it Heron.", "Understood.")
+    home.sync()
+    found = examine(home)
+    assert found["advice"].keys() == {"service", "claude-code"} and not found["problem"]
+    assert {"config", "daemon", "queue", "model", "database", "folders"} <= found["ok"].keys()
+    report = home.run("doctor").stdout
+    assert "~/.claude/projects" in report and "Heron" not in report
+
+    home.run("connect", "--yes", "claude-code", "codex")
+    found = examine(home)
+    assert found["ok"]["claude-code"] == ["hooks: connected", "MCP server: connected"]
+    assert found["advice"]["codex"] == ["hooks: not trusted yet"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the command picks systemd on Linux")
+def test_broken_entries_are_problems_and_their_remedies_work(home):
+    fake_program(home, "systemctl")
+    home.sync()
+    home.run("connect", "--yes", "claude-code", "gemini")
+    home.run("service", "install", "--yes")
+    for name in (
+        ".claude/settings.json",
+        ".claude.json",
+        ".config/systemd/user/claude-mem.service",
+    ):
+        path = home.path / name
+        path.write_text(path.read_text().replace(sys.executable, "/gone/python"))
+    gemini = home.path / ".gemini/settings.json"
+    gemini.write_text(gemini.read_text().replace("daemon.sock", "other.sock"))
+    problems = examine(home)["problem"]
+    assert {check: len(details) for check, details in problems.items()} == {
+        "service": 1,
+        "claude-code": 2,
+        "gemini": 1,
+    }
+    home.run("connect", "--yes")
+    home.run("service", "install", "--yes")
+    assert not examine(home)["problem"]
+
+    fake_program(home, "systemctl", "exit 3")
+    home.configure(watch_folders=["~/nowhere"], embedding_model=str(home.path / "no-model"))
+    home.ask("sync")
+    assert {"service", "folders", "model"} <= examine(home)["problem"].keys()
+
+
+def test_it_reports_when_the_daemon_cannot_run(home):
+    write(home.path / ".cursor/mcp.json", "{")
+    home.configure(max_itemz=3)
+    problems = examine(home)["problem"]
+    assert "max_itemz" in problems["config"][0] and "~/.cursor/mcp.json" in problems["cursor"][0]
+    home.configure()
+    write(home.paths.logs, "a file in the folder's place")
+    assert "~/mem/logs" in examine(home)["problem"]["daemon"][0]
+
+
+@pytest.mark.parametrize(
+    ("jobs", "failed", "state"),
+    [({}, 0, "ok"), ({"embedder": 1}, 0, "ok"), ({"extract": 4}, 0, "problem"), ({}, 1, "problem")],
+)
+def test_a_long_silent_queue_is_a_problem_if_work_waits(jobs, failed, state):
+    status = {"jobs": jobs, "pending": sum(jobs.values()), "failed": failed}
+    assert check_queue(status | {"last_job": "2020-01-01T00:00:00+00:00"}).state == state

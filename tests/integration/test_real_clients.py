@@ -1,0 +1,142 @@
+"""Claude Code, Codex and Gemini CLI themselves, in a network that holds only a mock model."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.integration import mock_model
+from tests.integration.support import ROOT, needs, write
+
+PROGRAMS = ROOT / ".ci" / "node_modules" / ".bin"
+ISOLATED = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+PORT = 8123
+URL = f"http://127.0.0.1:{PORT}"
+
+COMMANDS = {
+    "claude-code": ["claude", "--allowedTools", "mcp__claude-mem", "-p"],
+    "codex": [
+        *["codex", "exec", "--dangerously-bypass-hook-trust"],
+        *["-c", "mcp_servers.claude-mem.required=true"],  # or its first turn does not wait for it
+    ],
+    "gemini": [
+        "gemini",
+        "-m",
+        "gemini-2.5-flash",
+        "--allowed-tools",
+        "mcp_claude-mem_get_memory",
+        "-p",
+    ],
+}
+ENVIRONMENT = {
+    "ANTHROPIC_BASE_URL": URL,
+    "ANTHROPIC_API_KEY": "dummy",
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    "MOCK_API_KEY": "dummy",
+    "GOOGLE_GEMINI_BASE_URL": URL,
+    "GEMINI_API_KEY": "dummy",
+    "GEMINI_CLI_TRUST_WORKSPACE": "true",
+}
+CODEX_CONFIG = f"""\
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.daemon_auto_start = false
+features.daemon_updates = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "{URL}/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+"""
+GEMINI_SETTINGS = """\
+{
+  // The real client has to accept this comment.
+  "security": {"auth": {"selectedType": "gemini-api-key"}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "general": {"enableAutoUpdate": false}
+}
+"""
+DECISIONS = {
+    "claude-code": "We decided to use RabbitMQ for the invoice queue.",
+    "codex": "We decided to render the monthly reports with WeasyPrint.",
+    "gemini": "We decided to store uploaded avatars in MinIO.",
+}
+
+pytestmark = [
+    needs("unshare"),
+    needs("ip"),
+    pytest.mark.skipif(not PROGRAMS.is_dir(), reason="run .ci/clients to install the assistants"),
+]
+
+
+@pytest.fixture
+def talk(home, app):
+    """Connects the clients. Runs one turn of one, and gives the model's requests as text."""
+    if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
+        pytest.skip("this system gives a user no network namespace")
+    subprocess.run(["git", "init", "-q", app], check=True, env=home.env)
+    write(home.path / ".codex/config.toml", CODEX_CONFIG)
+    write(home.path / ".gemini/settings.json", GEMINI_SETTINGS)
+    home.run("connect", "--yes", *COMMANDS)
+    home.sync()
+    # None of our variables: the entries have to find the daemon by themselves.
+    bare = {"HOME": str(home.path), "PATH": home.env["PATH"], **ENVIRONMENT}
+    bare["PATH"] += f":{shutil.which('node').rpartition('/')[0]}"
+
+    def turn(client, prompt, *replies):
+        program, *flags = COMMANDS[client]
+        model = [sys.executable, mock_model.__file__, str(PORT), json.dumps(replies)]
+        done = subprocess.run(
+            [*ISOLATED, *model, PROGRAMS / program, *flags, prompt],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            cwd=app,
+            env=bare,
+        )
+        assert done.returncode == 0, done.stderr
+        home.sync()
+        return [json.dumps(request) for request in json.loads(done.stdout)]
+
+    return turn
+
+
+def stored(home, kind):
+    return [
+        one
+        for one in map(json.loads, home.run("export").stdout.splitlines())
+        if one.get("record") == kind
+    ]
+
+
+def test_what_one_client_is_told_reaches_them_all_and_is_not_captured_again(home, app, talk):
+    for client, decision in DECISIONS.items():
+        talk(client, decision, "Understood.")
+    said = {one["text"] for one in stored(home, "message")}
+    assert said == {*DECISIONS.values(), "Understood."}
+    # The brief holds no passages, so only the prompt's hook and MCP can bring these.
+    home.converse(app, "Why was the nightly backup slow?", "The backup was slow due to gzip -9.")
+    home.converse(app, "Which font do badges have?", "The badges are printed in Garamond.")
+    home.sync()
+    said = {one["text"] for one in stored(home, "message")}
+
+    home.configure(max_items=12, max_tokens=1200, receipt=True, reranker_model="")
+    question = "Why was the nightly backup slow?"
+    for client in DECISIONS:
+        recall = ["get_memory", {"query": "font of the badges"}]
+        first, second = talk(client, question, recall, "The badges are printed in Garamond.")
+        for word in ("RabbitMQ", "WeasyPrint", "MinIO", "gzip -9"):
+            assert word in first, client
+        assert second.count("Garamond") > first.count("Garamond"), client
+
+    messages = [one["text"] for one in stored(home, "message")]
+    assert set(messages) == said
+    assert messages.count(question) == 4
+    assert messages.count("The badges are printed in Garamond.") == 1
+    decisions = [one for one in stored(home, "memory") if one["type"] == "decision"]
+    assert [one["times_said"] for one in decisions] == [1, 1, 1]
