@@ -1,12 +1,13 @@
 """The service, and our entries in the assistants' settings."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from claude_mem.client.doctor.finding import Finding
 from claude_mem.client.errors import MemError
 from claude_mem.client.install.assistants import TRUST_HOOKS, Assistant, assistants
-from claude_mem.client.install.document import Document
+from claude_mem.client.install.document import Document, Keys
 from claude_mem.client.install.entries import GONE, Entry, Hooks
 from claude_mem.client.install.service import user_service
 from claude_mem.client.paths import Paths
@@ -51,12 +52,17 @@ def _check(assistant: Assistant, entry: Entry, document: Document) -> Finding:
         if document.data().get("disableAllHooks"):
             remedy = "Remove `disableAllHooks` from its settings."
             return Finding(name, "advice", "hooks: all are turned off", remedy)
-        if name == "codex" and not _codex_trusts_hooks(assistant):
+        if name == "codex" and not _codex_trusts(assistant, entry.handlers(document)):
             return Finding(name, "advice", "hooks: not trusted yet", TRUST_HOOKS)
     return Finding(name, "ok", f"{entry.label}: connected")
 
 
-def _codex_trusts_hooks(codex: Assistant) -> bool:
+def _codex_trusts(codex: Assistant, handlers: Iterable[Keys]) -> bool:
+    """Codex notes its trust under a hook's place, such as /…/hooks.json:session_start:0:0."""
     hooks, config = codex.files
     with config.reading() as document:
-        return any(hooks.path.name in key for key in document.object_at("hooks", "state"))
+        trusted = {os.path.basename(key) for key in document.object_at("hooks", "state")}
+    return trusted >= {
+        f"{hooks.path.name}:{re.sub(r'(?<=.)(?=[A-Z])', '_', str(event)).lower()}:{group}:{place}"
+        for _, event, group, _, place in handlers
+    }

@@ -31,14 +31,14 @@ class Hooks:
         return f"hooks on {', '.join(self.timeouts)}: {hook_command(self.client, self.paths)}"
 
     def is_in(self, document: Document) -> bool:
-        return bool(self._ours(document))
+        return bool(self.handlers(document))
 
     def add(self, document: Document) -> None:
         line = hook_command(self.client, self.paths)
         for event, timeout in self.timeouts.items():
             if not isinstance(groups := document.object_at("hooks").get(event, []), list):
                 raise ValueError(f"`{event}` should be a list")
-            ours = {keys: old for keys, old in self._ours(document).items() if keys[1] == event}
+            ours = {keys: old for keys, old in self.handlers(document).items() if keys[1] == event}
             if not ours:
                 handler = {"type": "command", "command": line, "timeout": timeout}
                 document.put(("hooks", event, len(groups)), {"hooks": [handler]})
@@ -47,12 +47,12 @@ class Hooks:
                     document.put((*keys, "command"), line)
 
     def remove(self, document: Document) -> None:
-        for keys in reversed(self._ours(document)):
+        for keys in reversed(self.handlers(document)):
             group = document.data()["hooks"][keys[1]][keys[2]]
             document.remove(keys if len(group["hooks"]) > 1 else keys[:3])
 
     def fault(self, document: Document) -> str | None:
-        ours = self._ours(document)
+        ours = self.handlers(document)
         for python, script, socket in filter(None, map(hook_parts, ours.values())):
             if not (os.path.exists(python) and os.path.exists(script)):
                 return GONE
@@ -61,7 +61,7 @@ class Hooks:
         missing = self.timeouts.keys() - {keys[1] for keys in ours}
         return f"there is no hook on {', '.join(sorted(missing))}" if missing else None
 
-    def _ours(self, document: Document) -> dict[Keys, str]:
+    def handlers(self, document: Document) -> dict[Keys, str]:
         """Where our handlers are, and their commands."""
         found: dict[Keys, str] = {}
         for event, groups in document.object_at("hooks").items():

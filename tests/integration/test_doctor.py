@@ -32,6 +32,10 @@ def test_a_working_installation_has_advice_at_most_and_is_safe_to_paste(home, ap
     found = examine(home)
     assert found["ok"]["claude-code"] == ["hooks: connected", "MCP server: connected"]
     assert found["advice"]["codex"] == ["hooks: not trusted yet"]
+    with (home.path / ".codex/config.toml").open("a") as config:
+        for event in ("session_start", "user_prompt_submit", "stop", "pre_compact", "session_end"):
+            config.write(f'[hooks.state."{home.path}/.codex/hooks.json:{event}:0:0"]\n')
+    assert "codex" not in examine(home)["advice"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the command picks systemd on Linux")
