@@ -56,7 +56,7 @@ class Config(BaseModel):
     """The most items in one injection."""
     max_tokens: Annotated[int, Field(ge=100, le=2000)] = 600
     """The most tokens in one injection."""
-    relevance_floor: Weight = 0.5
+    relevance_floor: Weight = 0.45
     """How likely it must be that history bears on a prompt. Higher is quieter."""
 
     freshness_weight: Weight = 0.15

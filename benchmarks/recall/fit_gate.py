@@ -25,6 +25,7 @@ SHARES = {
     "own repository": 1,
     "short memories": 1,
     "real prompts": 0.7,
+    "real prompts at home": 0.5,
     "all repositories": 0.4,
     "one conversation": 0.4,
     "another repository": 0.2,
@@ -62,7 +63,12 @@ def report(seen: list[Seen], questions: list[sets.Question]) -> None:
         gate.fitted = fit([one for one in seen if one.trial.group != group])
         for trial, query, hits, evidence in (one for one in seen if one.trial.group == group):
             passed = gate.relevant(
-                hits, query, evidence, config.embedding_model, config.relevance_floor
+                hits,
+                query,
+                evidence,
+                config.embedding_model,
+                config.relevance_floor,
+                bool(trial.session),
             )
             chosen = [hit.entry for hit in distinct(passed, config.max_items)]
             text, _ = compose(chosen, config.max_tokens, query.terms)

@@ -17,7 +17,7 @@ from claude_mem.daemon.recall.ranking import Evidence
 from claude_mem.daemon.recall.routine import says_something, subject_terms, typed_text
 from claude_mem.daemon.recall.search import Where, find
 from claude_mem.daemon.state import State
-from claude_mem.daemon.store import scopes
+from claude_mem.daemon.store import scopes, sessions
 from claude_mem.tasks.formats import read_transcript
 from claude_mem.tasks.models.serving import Embedder
 from claude_mem.tasks.records import Message
@@ -32,6 +32,7 @@ class Trial:
     prompt: str
     projects: tuple[Path, ...]
     answerable: bool
+    session: str = ""  # the prompt's own, which is left out
 
 
 class Seen(NamedTuple):
@@ -60,7 +61,9 @@ def look_up(home: Home, trials: list[Trial]) -> Iterator[Seen]:
         for trial in sorted(trials, key=lambda trial: trial.projects):
             ids = tuple(scopes.find(db, f"project:{one}") or 0 for one in trial.projects)
             query = parse_query(typed_text(trial.prompt), time.time())
-            hits, evidence = find(state, db, query, Where(ids), POOL, embedder, bool)
+            own = sessions.find(db, trial.session)
+            where = Where(ids, outside=(own.id, 0) if own else None)
+            hits, evidence = find(state, db, query, where, POOL, embedder, bool)
             useful = [hit for hit in hits if says_something(hit.entry) and subject_terms(query)]
             yield Seen(trial, query, useful, evidence)
 
@@ -76,18 +79,26 @@ def _on_repositories(coding: list[Question]) -> Iterator[Trial]:
 
 
 def _real_prompts_elsewhere(home: Home, coding: list[Question]) -> Iterator[Trial]:
-    """What was typed in one repository has, as a rule, no answer in another."""
+    """What was typed in one repository has no answer in another, and seldom one in its own."""
     chance, everywhere = random.Random(0), sorted({one.project for one in coding})
     for project in everywhere:
         unrelated = [one for one in everywhere if one.name[:5] != project.name[:5]]
         for file in sorted((home.transcripts / project.name).rglob("*.jsonl")):
-            for _, said in read_transcript(file, None).events:
+            for session, said in read_transcript(file, None).events:
                 if isinstance(said, Message) and said.role == "user":
                     for elsewhere in (
                         chance.choice(unrelated),
                         home.project(f"short-{chance.randrange(26)}"),
                     ):
                         yield Trial(project.name, "real prompts", said.text, (elsewhere,), False)
+                    yield Trial(
+                        project.name,
+                        "real prompts at home",
+                        said.text,
+                        (project,),
+                        False,
+                        session.id,
+                    )
 
 
 def _on_one_conversation(home: Home, coding: list[Question]) -> Iterator[Trial]:

@@ -18,6 +18,7 @@ class Audience:
         self.scopes = tuple(sorted({scopes.GLOBAL, *filter(None, found)}))
         self.session = sessions.find(db, session) if session else None
         self._window = injections.window_start(db, session) if session else 0
+        self.is_under_way = bool(self.session and self.session.last_turn)
         self._given = injections.since(db, session, self._window) if session else set()
         self._given_messages = {
             entry.message_id

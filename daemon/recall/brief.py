@@ -3,9 +3,11 @@
 from itertools import chain, zip_longest
 
 from claude_mem.daemon.recall.audience import Audience
+from claude_mem.daemon.recall.hits import retells
 from claude_mem.daemon.store import entries
 from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.entries import Entry, Filter
+from claude_mem.tasks.text.terms import terms
 
 TYPES = ("decision", "preference", "warning", "fact")
 
@@ -21,5 +23,10 @@ def brief_for(db: Connection, audience: Audience, count: int) -> list[Entry]:
     by_type = [usable(entries.weightiest(db, audience.scopes, type, 2 * count)) for type in TYPES]
     standing = [entry for entry in chain.from_iterable(zip_longest(*by_type)) if entry]
     latest = entries.memory_ids(db, Filter(audience.scopes, type="summary", status="active"), 3)
-    stopped = [entry for entry in usable(latest) if entry not in pinned][:1]
+    told = {term for entry in standing[: count - 1] for term in terms(entry.text)}
+    stopped = [
+        entry
+        for entry in usable(latest)[:1]
+        if entry not in pinned and not retells(set(terms(entry.text)), told)
+    ]
     return [*pinned, *standing[: max(0, count - len(pinned) - len(stopped))], *stopped][:count]

@@ -81,7 +81,12 @@ def _recall(state: State, db: Connection, audience: Audience, query: Query) -> l
     hits, evidence = find(state, db, query, where, POOL, embedder, wanted)
     hits = [hit for hit in with_successors(db, hits, wanted) if audience.is_current(hit.entry)]
     passed = gate.relevant(
-        hits, query, evidence, embedder and embedder.name, config.relevance_floor
+        hits,
+        query,
+        evidence,
+        embedder and embedder.name,
+        config.relevance_floor,
+        audience.is_under_way,
     )
     return distinct(passed, config.max_items)
 

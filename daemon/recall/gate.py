@@ -15,8 +15,9 @@ from claude_mem.daemon.recall.ranking import Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("gate.json")
 JUDGED = 5  # one of the first hits has to pass the floor
-COMPANY = 0.2  # the others then need this share of it
-MARGIN = 6.0  # and a score this near to the best
+COMPANY = 0.6  # the others then need this share of it
+MARGIN = 5.0  # and a score this near to the best
+FOLLOW_UP_ODDS = 8
 
 
 class Fitted(TypedDict):
@@ -31,11 +32,12 @@ fitted: Fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 def features(hit: Hit, query: Query, evidence: Evidence) -> dict[str, float]:
     return {
         "cosine": 10 * hit.cosine,
-        "terms matched": math.log1p(hit.coverage * sum(query.terms.values())),
-        "is a memory": float(hit.entry.memory is not None and hit.entry.type != "summary"),
+        "is a sure memory": float(hit.entry.is_sure_memory),
         "length of the hit": math.log(min(len(hit.entry.text.encode()), 300)),
         "size of the history": math.log(evidence.size),
         "length of the prompt": math.log(min(len(query.text.encode()), 80)),
+        "length past a sentence": math.log(min(max(len(query.text.encode()), 140), 400)),
+        "share matched": 3 * hit.coverage,
         "is a question": float(query.asks),
         "names something unheard of": float(bool(query.names & evidence.missing)),
     }
@@ -54,9 +56,20 @@ def chance(hit: Hit, query: Query, evidence: Evidence, model: str | None) -> flo
 
 
 def relevant(
-    hits: list[Hit], query: Query, evidence: Evidence, model: str | None, floor: float
+    hits: list[Hit],
+    query: Query,
+    evidence: Evidence,
+    model: str | None,
+    floor: float,
+    under_way: bool = False,
 ) -> list[Hit]:
+    """Once a conversation is `under_way`, most prompts are about its own last turns."""
     chances = [chance(hit, query, evidence, model) for hit in hits]
+    if under_way and not query.looks_back:
+        chances = [
+            one if hit.entry.is_sure_memory else one / (one + FOLLOW_UP_ODDS * (1 - one))
+            for hit, one in zip(hits, chances, strict=True)
+        ]
     if max(chances[:JUDGED], default=-1) < floor:
         return []
     return [

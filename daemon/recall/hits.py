@@ -117,6 +117,11 @@ def distinct(hits: Iterable[Hit], count: int) -> list[Hit]:
     return [hit for hit, _ in kept]
 
 
+def retells(summary: set[str], other: set[str]) -> bool:
+    """By their terms: the summary adds little more than its labels."""
+    return len(summary - other) <= 3 and 2 * len(summary & other) >= len(summary)
+
+
 def _current(db: Connection, entry: Entry) -> Entry | None:
     seen, current = {entry.id}, None
     while entry.superseded_by and entry.superseded_by not in seen:
@@ -128,19 +133,19 @@ def _current(db: Connection, entry: Entry) -> Entry | None:
 def _are_twins(one: Hit, words: set[str], other: Hit, other_words: set[str]) -> bool:
     a, b = one.entry, other.entry
     shared = len(words & other_words)
+    if "summary" in (a.type, b.type) and a.session_id == b.session_id:
+        return retells(words, other_words) if a.type == "summary" else retells(other_words, words)
     if a.memory and b.memory:  # two that were not merged differ in something that matters
         return a.text == b.text and a.memory.key == b.memory.key and a.status == b.status
-    if (
-        (a.memory or b.memory)
-        and a.message_id == b.message_id
-        and "summary" not in (a.type, b.type)
-    ):
+    if (a.memory or b.memory) and a.message_id == b.message_id:
         return 2 * shared >= min(len(words), len(other_words))
     return shared >= ALIKE * len(words | other_words) and a.status == b.status
 
 
 def _reads_better(hit: Hit, words: set[str], kept: Hit, kept_words: set[str]) -> bool:
     """A memory stands for its passage, unless the passage says much more."""
-    if hit.entry.memory and not kept.entry.memory:
+    if kept.entry.type == "summary":
+        return hit.entry.type != "summary"
+    if hit.entry.memory and hit.entry.type != "summary" and not kept.entry.memory:
         return 2 * len(words) >= len(kept_words) and hit.entry.status == kept.entry.status
     return False

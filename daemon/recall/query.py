@@ -25,6 +25,12 @@ _QUESTION = re.compile(
     r"[?？]\s*$|^\W*(?:wh(?:at|ich|ere|en|y|o)|how|did|does|do (?:i|we)|is|are|should|remind)\b"
     r"|[吗呢]\W*$|什么|怎[么样]|如何|为何|哪|多[少久]|是否|来着|(.)[不没]\1"
 )
+_REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b(?! re(?:mind|call|member))|帮我")
+_PAST = re.compile(
+    r"\b(?:did(?:n't)? (?:we|i)|(?:we|i) (?:decided|agreed|said|chose|settled|discussed)|remember"
+    r"|remind|last (?:time|week|month)|yesterday|earlier|previously|(?:why|what|how) (?:did|was|were))\b"
+    r"|之前|以前|上次|上回|当时|当初|记得|来着"
+)
 _TYPES = {
     "preference": r"\b(?:prefer\w*|conventions?|style|rules?|do i like)\b"
     "|偏好|习惯|喜欢|规范|约定|风格",
@@ -44,7 +50,8 @@ class Query:
     terms: dict[str, float]
     literals: tuple[str, ...] = ()  # identifiers, paths and quotations, in lower case
     names: frozenset[str] = frozenset()  # the terms of those, and of capitalized words
-    asks: bool = False
+    asks: bool = False  # a polite request does not
+    looks_back: bool = False
     types: frozenset[str] = frozenset()
     period: Period | None = None
     wants_latest: bool = False
@@ -62,7 +69,8 @@ def parse_query(raw: str, now: float) -> Query:
         weigh_terms(text),
         tuple(sorted(literal.lower() for literal in literals)),
         frozenset(term for name in (*literals, *_NAME.findall(text)) for term in terms(name)[:1]),
-        bool(_QUESTION.search(plain)),
+        bool(_QUESTION.search(plain)) and not _REQUEST.search(plain),
+        bool(_PAST.search(plain)),
         frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
         period_in(plain, now),
         bool(LATEST.search(plain)),
@@ -82,12 +90,14 @@ def _without_last_word(text: str) -> str:
 
 
 def _focus(text: str) -> str:
-    """Of a long prompt: its questions, its own first and last words, and the first error."""
+    """Of a long prompt: what it asks; if that says little, its own words and first error too."""
     if len(text) <= FOCUS:
         return text
     pieces = list(dict.fromkeys(sentences(_FENCED.sub("\n", text))))
     prose = [piece for piece in pieces if _is_prose(piece)]
     questions = [piece for piece in prose if piece.endswith(("?", "？"))]
+    if len(terms(asked := " ".join(questions[-2:]))) >= 3 and len(asked) <= FOCUS:
+        return asked
     errors = [line for line in text.splitlines() if _ERROR_LINE.search(line)]
     rest = prose[1:-1] if len(prose) * 2 > len(pieces) else []
     chosen: list[str] = []

@@ -11,7 +11,7 @@ from claude_mem.tasks.text.terms import terms
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _NOTICE = re.compile(r"\[Request interrupted|This session is being continued|Stop hook feedback:")
 _NARRATION = re.compile(
-    r"^(?:Now,? |First,? )?(?:let me|let's|I['’]ll|I will|让我|我来|我先)", re.IGNORECASE
+    r"^(?:Now,? |First,? )?(?:let me|let's|I['’]ll|I will|讓我|让我|我来|我先)", re.IGNORECASE
 )
 _POINTS_BACK = re.compile(
     r"\b(?:that|this|it|those|these|them|thing)\b|那|这|這|它|刚才", re.IGNORECASE
@@ -28,8 +28,9 @@ _ROUTINE = frozenset(
         "start everything one two first second third last option rest remaining still back "
         "show see tell explain help think want need use way code file files issue error "
         "a b c 1 2 3 4 5 y n "
-        "好 行 对 嗯 哦 继续 接着 做 下一步 开始 再 试试 重试 再来 一次 停 等等 完成 没问题 不错 辛苦 "
-        "你好 收到 同意 确认 提交 推送 推 合并 跑 运行 执行 测试 修复 修改 改 检查 看看 代码 来 去 说 下 上"
+        "好 行 对 嗯 哦 继续 接着 做 下一步 开始 再 试试 重试 再来 一次 停 等等 完成 没问题 "
+        "不错 辛苦 你好 收到 同意 确认 提交 推送 推 合并 跑 运行 执行 测试 修复 修改 改 检查 "
+        "看看 代码 来 去 说 下 上"
     )
 )
 
@@ -53,7 +54,7 @@ def subject_terms(query: Query) -> list[str]:
 def is_vague(query: Query) -> bool:
     """It points at something said before, and hardly names it."""
     named = sum(query.terms[term] for term in subject_terms(query))
-    return query.asks and named <= 3 and bool(_POINTS_BACK.search(query.text))
+    return query.looks_back and named <= 3 and bool(_POINTS_BACK.search(query.text))
 
 
 def says_something(entry: Entry) -> bool:
@@ -66,4 +67,4 @@ def says_something(entry: Entry) -> bool:
         if not piece.endswith(("?", "？"))
         and not (entry.role == "assistant" and _NARRATION.search(piece))
     ]
-    return len(set(terms(" ".join(statements))) - _ROUTINE) >= 2
+    return len(set(terms(" ".join(statements))) - _ROUTINE) >= (8 if entry.interim else 2)

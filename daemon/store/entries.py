@@ -9,6 +9,9 @@ from claude_mem.daemon.store.items import Scopes, in_scopes
 from claude_mem.tasks.records import MemoryType, Role
 
 
+SURE = 0.7  # below this confidence, about half of what is extracted is not worth keeping
+
+
 class Memory(NamedTuple):
     """What a memory has and a passage has not."""
 
@@ -51,6 +54,10 @@ class Entry(NamedTuple):
     @property
     def type(self) -> str:
         return self.memory.type if self.memory else "passage"
+
+    @property
+    def is_sure_memory(self) -> bool:
+        return self.type != "summary" and self.memory is not None and self.memory.confidence >= SURE
 
 
 class Filter(NamedTuple):
@@ -143,7 +150,7 @@ def weightiest(db: Connection, scopes: Scopes, type: str, limit: int) -> list[in
     )
     query = (
         f"SELECT i.id FROM {tables} AND status = 'active' AND NOT pinned "
-        f"ORDER BY {weight} DESC LIMIT ?"
+        f"AND confidence >= {SURE} ORDER BY {weight} DESC LIMIT ?"
     )
     return column(db.execute(query, [*parameters, limit]))
 
@@ -169,5 +176,7 @@ def _matching(only: Filter) -> tuple[str, list[Any]]:
     ]
     given = [(condition, value) for condition, value in optional if value is not None]
     conditions = ["source >= 2", in_scopes(only.scopes), *(condition for condition, _ in given)]
-    tables = "items i INDEXED BY items_that_are_memories JOIN memories m ON m.id = i.id"
+    # Across every scope, reading in order is ten times as fast as hopping about by the index.
+    how = "NOT INDEXED" if only.scopes is None else "INDEXED BY items_that_are_memories"
+    tables = f"items i {how} JOIN memories m ON m.id = i.id"
     return f"{tables} WHERE {' AND '.join(conditions)}", [value for _, value in given]

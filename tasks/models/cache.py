@@ -36,6 +36,8 @@ def is_prepared(name: str, cache: Path) -> bool:
 
 def prepare(purpose: Purpose, name: str, cache: Path) -> Path:
     """Download and export a model, unless that was done before."""
+    if os.path.isabs(name) and not os.path.isdir(name):
+        raise ModelError(f"cannot load {name}: there is no such folder")
     folder = cache / identity(name)
     cache.mkdir(parents=True, exist_ok=True)
     with open(f"{folder}.lock", "w") as lock:

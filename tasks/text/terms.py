@@ -57,7 +57,7 @@ _ascii_terms = lru_cache(maxsize=30_000)(_split)
 
 def _word_terms(word: str) -> list[str]:
     lowered = word.lower().replace("’", "'")
-    if lowered in ENGLISH or len(word) > LONGEST_WORD:
+    if lowered in ENGLISH or lowered.partition("'")[0] in ENGLISH or len(word) > LONGEST_WORD:
         return []
     parts = [part.lower() for part in _WORD_PART.findall(word)] if word.isascii() else []
     whole = lowered.partition("'")[0].replace("++", "plusplus").replace("#", "sharp")
