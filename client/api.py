@@ -115,7 +115,7 @@ class Memory:
 
     def _block(self, prompt: str | None) -> str:
         # A system prompt is rebuilt for every request, so what was given may be given again.
-        return str(self._ask("context", prompt=prompt, session=self.session, dry_run=True)["text"])
+        return str(self._ask("context", prompt=prompt, session=self.session, repeat=True)["text"])
 
     def _ask(self, op: str, **fields: Any) -> Json:
         return request(op, cwd=self.cwd, **fields)

@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import threading
 import time
 from collections.abc import Callable
 
@@ -21,7 +22,7 @@ _trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
 class App(State):
     def __init__(self, paths: Paths, restart: Callable[[], None]) -> None:
         super().__init__(paths)
-        self._restart = restart
+        self._restart, self._starting = restart, threading.Lock()
         self.briefs_owed: set[str | None] = set()
         with self.database.write() as db:
             items.clear_removed(db)
@@ -37,11 +38,13 @@ class App(State):
         self.on_config_change = self._on_config_change
 
     def start(self) -> None:
-        self.slow_queue.start()
-        self.watcher.start()  # scans first, so that history is read in its own order
-        self.queue.start()
+        with self._starting:
+            self.slow_queue.start()
+            self.watcher.start()  # scans first, so that history is read in its own order
+            self.queue.start()
 
     def stop(self) -> None:
+        self._starting.acquire()  # for good: a start that has not begun must not
         self.watcher.stop()
         self.slow_queue.stop(wait=False)
         self.queue.stop(wait=True)

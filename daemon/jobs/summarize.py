@@ -31,10 +31,11 @@ def run(state: State, id: int) -> None:
         first = session.unsummarized_from // STRETCH * STRETCH
         stretch = messages.in_turns(db, id, first, first + STRETCH - 1)
         found = entries.load(db, memories.derived_from(db, (one.id for one in stretch)))
+    ids = {one.id for one in found}  # what was changed within the stretch is left out
     said = [
         Statement(one.text, one.memory.type, one.memory.importance, one.memory.confidence)
         for one in found
-        if one.memory and one.type != "summary" and one.status != "superseded"
+        if one.memory and one.type != "summary" and one.superseded_by not in ids
     ]
     summary = summarize([one.message for one in stretch], said) if stretch else None
     with state.database.write() as db:

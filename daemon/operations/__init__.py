@@ -30,16 +30,17 @@ class Operation:
         }
         rules = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
         self._request = create_model(function.__name__, __config__=rules, **fields)
+        self.fields = self._request.model_fields
 
     def __call__(self, app: App, fields: Json) -> Json:
-        if "cwd" not in self._request.model_fields:  # a plugin may send it with everything
+        if "cwd" not in self.fields:  # a plugin may send it with everything
             fields.pop("cwd", None)
         try:
             request = self._request.model_validate(fields)
         except ValidationError as error:
             first = error.errors()[0]
             name = str(first["loc"][0])[:50] if first["loc"] else "request"
-            known = ", ".join(self._request.model_fields) or "none"
+            known = ", ".join(self.fields) or "none"
             advice = (
                 f" The fields are: {known}."
                 if first["type"] in ("extra_forbidden", "missing")

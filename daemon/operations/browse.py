@@ -160,9 +160,12 @@ def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[
 
 def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
     app.notes.settle()
+    ignore = app.ignore()
     with app.database.read() as db:
         found = entries.load(db, entries.memory_ids(db, only, limit or -1, offset))
-        return {"memories": list(map(entry_json, found)), "total": entries.count_memories(db, only)}
+        shown = [one for one in found if not ignore.hides(one.cwd, one.session, one.path)]
+        total = entries.count_memories(db, only) - (len(found) - len(shown))
+    return {"memories": list(map(entry_json, shown)), "total": total}
 
 
 def _messages_around(db: Connection, entry: Entry, around: int) -> list[messages.Stored]:

@@ -110,6 +110,8 @@ def moment(
             when = datetime.fromisoformat(text.replace("/", "-"))
             if day_end and len(text) <= 10:
                 when += timedelta(days=1, microseconds=-1)
+        if not 1971 <= when.year <= 9000:
+            raise ValueError
         return when.timestamp()
     except (ValueError, OverflowError):
         advice = "Give a date (2027-03-01), a time (2027-03-01T09:00) or a span (12h, 30d, 6mo)."

@@ -74,8 +74,10 @@ def context(
     cwd: str | None = None,
     session: str | None = None,
     dry_run: bool = False,
+    repeat: bool = False,
 ) -> Json:
-    found = inject(app, cwd, session, brief=prompt is None, prompt=prompt, dry_run=dry_run)
+    brief = prompt is None
+    found = inject(app, cwd, session, brief=brief, prompt=prompt, dry_run=dry_run, repeat=repeat)
     return {"text": found.text, "hits": list(map(hit_json, found.hits)), "note": found.note}
 
 

@@ -12,14 +12,18 @@ from claude_mem.daemon.store.entries import Entry
 class Audience:
     """A conversation: the scopes that it sees, and what it has no need to be told."""
 
-    def __init__(self, db: Connection, project: str, session: str | None, ignore: Ignore) -> None:
+    def __init__(
+        self, db: Connection, project: str, session: str | None, ignore: Ignore, repeat: bool
+    ) -> None:
         names = [project] * (project != UNASSIGNED) + [f"session:{session}"] * bool(session)
         found = (scopes.find(db, name) for name in names)
         self.scopes = tuple(sorted({scopes.GLOBAL, *filter(None, found)}))
         self.session = sessions.find(db, session) if session else None
         self._window = injections.window_start(db, session) if session else 0
         self.is_under_way = bool(self.session and self.session.last_turn)
-        self._given = injections.since(db, session, self._window) if session else set()
+        self._given = (
+            injections.since(db, session, self._window) if session and not repeat else set()
+        )
         self._given_messages = {
             entry.message_id
             for entry in entries.load(db, list(self._given))

@@ -39,6 +39,7 @@ def inject(
     brief: bool = False,
     prompt: str | None = None,
     dry_run: bool = False,
+    repeat: bool = False,
 ) -> Injection:
     """The brief, what bears on a prompt, or both within one budget."""
     folder, ignore, config = real_folder(cwd), state.ignore(), state.config
@@ -48,7 +49,7 @@ def inject(
     query = parse_query(typed_text(prompt or ""), time.time())
     state.notes.settle()
     with state.querying(), state.database.read() as db:
-        audience = Audience(db, project, session, ignore)
+        audience = Audience(db, project, session, ignore, repeat)
         found = _recall(state, db, audience, query) if subject_terms(query) else []
         found += (
             [Hit(entry, {}) for entry in brief_for(db, audience, config.max_items)] if brief else []

@@ -11,11 +11,13 @@ from claude_mem.daemon.recall.vectors import Cosines, Mask, Rows
 from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.items import Source
 from claude_mem.tasks.records import Vector
+from claude_mem.tasks.text.terms import is_unspaced
 
 CANDIDATES = 100  # by each of the two signals
 WEIGHTS = {
     "meaning": 1.0,
-    "words": 4.2,
+    "other language": 1.5,
+    "words": 5.3,
     "words nearby": 3.5,
     "question": 0.7,
     "earlier turn": 0.45,
@@ -70,15 +72,20 @@ def score(
 
     coverage, nearby = keywords.coverage(rows)
     bm25 = keywords.scores[rows]
-    words = bm25 / (bm25.max(initial=0) + 2)
+    words = bm25 / (bm25.max(initial=0) + 5)
     # Words count for most when something has all of them, as with an identifier or an error
     # text, and for little when nothing has, as with a paraphrase or another language.
     trust = 0.4 + 0.6 * np.sqrt(coverage.max(initial=0))
+    # What is in another script cannot match by its words, so its meaning counts in their place.
+    foreign = np.maximum(0, meaning) * (shelf.unspaced.values[rows] != is_unspaced(query.text))
+    foreign *= trust * words.max(initial=0)
+    match = meaning + WEIGHTS["other language"] * foreign + 4 * words
     signals = {
         "meaning": meaning,
+        "other language": foreign,
         "words": words * trust,
         "words nearby": nearby,
-        **_context(shelf, rows, np.maximum(0, meaning + 3 * words - 1)),
+        **_context(shelf, rows, np.maximum(0, match - 1)),
         **_priors(shelf, rows),
         **_time(shelf, rows, query),
     }

@@ -27,7 +27,8 @@ class Shelf:
         self.lock = threading.Lock()
         self.ids, self.session, self.turn = Growing(np.int64), Growing(np.int32), Growing(np.int32)
         self.source, self.time, self.length = Growing(np.int8), Growing(float), Growing(np.float32)
-        self.start, self.asks, self.present = Growing(np.int32), Growing(bool), Growing(bool)
+        self.start, self.asks, self.unspaced = Growing(np.int32), Growing(bool), Growing(bool)
+        self.present = Growing(bool)
         self.vectors = Vectors()
         self.mean_length = 1.0
         self.common_terms: set[str] = set()  # too frequent to look up
@@ -61,7 +62,8 @@ class Shelf:
         table = np.concatenate(pages)
         order = np.argsort(table[:, 0])
         columns = (self.ids, self.session, self.turn, self.source, self.time, self.length)
-        for column, values in zip((*columns, self.start, self.asks), table.T, strict=True):
+        more = (self.start, self.asks, self.unspaced)
+        for column, values in zip(columns + more, table.T, strict=True):
             column.extend(values[order])
         self.present.extend(np.ones(len(table), bool))
         self.vectors.slot_of.extend(np.full(len(table), -1))

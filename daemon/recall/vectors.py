@@ -1,7 +1,8 @@
 """Cosines between a query and a shelf's vectors.
 
-The first EXACT vectors are held whole. Of the rest only the sign bits are, which pick the
-few that are then read from the database and scored exactly.
+The first EXACT vectors are held whole, and of the rest only the sign bits. Counting the bits that
+differ from the query's picks WEIGHED of those; weighing their bits by the query's own values
+picks RESCORED, which are read from the database and scored exactly.
 """
 
 import numpy as np
@@ -13,7 +14,8 @@ from claude_mem.daemon.store.database import Connection
 from claude_mem.tasks.records import Vector
 
 EXACT = 8192
-RESCORED = 400
+WEIGHED, RESCORED = 4000, 200
+QUERY_CENTRING = 0.8
 BARRED = 2**16 - 1  # farther than any distance
 HUB_WEIGHT = 0.3
 USUAL_SPREAD = 0.05
@@ -43,7 +45,8 @@ class Vectors:
             self.whole.extend(vectors[:room])
             self._typical = None
         if len(vectors) > room:
-            words = self.signs(vectors[room:]).T
+            # Embeddings all lean one way, which would waste the bits.
+            words = _pack(vectors[room:] > self.typical()[0]).T
             self.sign_words = self.sign_words or [Growing(np.uint64) for _ in words]
             for column, word in zip(self.sign_words, words, strict=True):
                 column.extend(word)
@@ -54,11 +57,6 @@ class Vectors:
             mean = self.whole.values.mean(axis=0)
             self._typical = mean, self.whole.values @ mean
         return self._typical
-
-    def signs(self, vectors: Vector) -> NDArray[np.uint64]:
-        # Embeddings all lean one way, which would waste the bits.
-        bits = np.packbits(vectors > self.typical()[0], axis=1)
-        return np.pad(bits, [(0, 0), (0, -bits.shape[1] % 8)]).view(np.uint64)
 
 
 class Cosines:
@@ -110,8 +108,9 @@ class Cosines:
 
     def _nearest_by_sign(self, allowed: Mask | None) -> Rows:
         vectors = self._vectors
+        leaning = self._query - QUERY_CENTRING * vectors.typical()[0]
+        (query_words,) = _pack(leaning[None] > 0)
         distances = np.zeros(len(vectors.sign_words[0]), np.uint16)
-        (query_words,) = vectors.signs(self._query[None])
         for start in range(0, len(distances), step := 32_768):  # pieces that stay in the cache
             piece = distances[start : start + step]
             for column, word in zip(vectors.sign_words, query_words, strict=True):
@@ -119,12 +118,20 @@ class Cosines:
         if allowed is not None:
             barred = vectors.slot_of.values[~allowed] - EXACT
             distances[barred[barred >= 0]] = BARRED
-        # Any subset's nth least distance is at least the whole's, and far cheaper to find.
-        subset = distances[:: max(1, len(distances) // (50 * RESCORED))]
-        nth = min(RESCORED, len(subset) - 1)
-        slots = np.flatnonzero(distances <= min(np.partition(subset, nth)[nth], BARRED - 1))
-        nearest: Rows = slots[largest(-distances[slots].astype(np.float32), RESCORED)]
+        # A sample tells the distance within which about WEIGHED of them lie.
+        stride = max(1, len(distances) // 20_000)
+        sample = distances[::stride]
+        nth = min(WEIGHED // stride, len(sample) - 1)
+        slots = np.flatnonzero(distances <= min(np.partition(sample, nth)[nth], BARRED - 1))
+        words = np.stack([column.values[slots] for column in vectors.sign_words], axis=1)
+        bits = np.unpackbits(words.view(np.uint8), axis=1, count=len(leaning))
+        nearest: Rows = slots[largest(np.einsum("ij,j->i", bits, leaning), RESCORED)]
         return nearest
+
+
+def _pack(bits: Mask) -> NDArray[np.uint64]:
+    packed = np.packbits(bits, axis=1)
+    return np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]).view(np.uint64)
 
 
 def largest(values: Vector, count: int) -> Rows:

@@ -96,6 +96,8 @@ _SHARED_FIELDS = len(Entry._fields) - 1
 
 def load(db: Connection, ids: Sequence[int]) -> list[Entry]:
     """The entries that still exist, in the order asked for."""
+    if not ids:
+        return []
     wanted, found = [as_list(ids)], {}
     for id, text, *rest in db.execute(_PASSAGES, wanted):
         found[id] = Entry._make([id, text.strip(), *rest, None])

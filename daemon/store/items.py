@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from claude_mem.daemon.store import meta
 from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
 from claude_mem.tasks.records import Vector
-from claude_mem.tasks.text.terms import terms
+from claude_mem.tasks.text.terms import is_unspaced, terms
 
 Scopes = tuple[int, ...] | None  # None is every scope
 
@@ -37,9 +37,9 @@ def in_scopes(scopes: Scopes, name: str = "scope") -> str:
 def add(db: Connection, place: Place, source: Source, text: str, start: int = 0) -> int:
     words, asks = terms(text), "?" in text[-200:] or "？" in text[-100:]
     id = db.execute(
-        "INSERT INTO items (scope, session, turn, time, source, length, start, asks) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [*place, int(source), len(words), start, asks],
+        "INSERT INTO items (scope, session, turn, time, source, length, start, asks, unspaced) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [*place, int(source), len(words), start, asks, is_unspaced(text)],
     ).lastrowid
     assert id is not None
     _index(db, id, place.scope, words)
@@ -58,7 +58,8 @@ def delete(db: Connection, ids: Iterable[int]) -> None:
 
 def rows_after(db: Connection, scopes: Scopes, id: int) -> sqlite3.Cursor:
     return db.execute(
-        "SELECT id, ifnull(session, -id), turn, source, time, length, start, asks FROM items "
+        "SELECT id, ifnull(session, -id), turn, source, time, length, start, asks, "
+        "unspaced FROM items "
         f"WHERE {in_scopes(scopes)} AND id > ?",
         [id],
     )

@@ -1,6 +1,7 @@
 """Writing memories, and following the links between them."""
 
 import hashlib
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ def add(
         "confidence": statement.confidence,
         "last_said": place.time,
         "last_used": place.time,
+        "stored": time.time(),
         "wording": _wording(statement.text),
         "tags": as_list(statement.tags),
         "situation": statement.situation,
@@ -211,7 +213,7 @@ def expire(db: Connection, id: int, now: float) -> None:
 def archive_unused(db: Connection, since: float) -> None:
     db.execute(
         "UPDATE memories SET status = 'archived' WHERE status = 'active' AND NOT pinned "
-        "AND type != 'decision' AND key IS NULL AND last_used < ? "
+        "AND type != 'decision' AND key IS NULL AND max(last_used, stored) < ? "
         "AND importance + 0.1 * (times_said - 1) < ?",
         [since, LITTLE_WEIGHT],
     )

@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -16,19 +16,42 @@ from claude_mem.tasks.text.function_words import CHINESE, CHINESE_PARTICLES, ENG
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 LONGEST_WORD = 64
+REMEMBERED_WORDS = 30_000
 
 _TOKEN = re.compile(rf"[{UNSPACED}]+|[^\W{UNSPACED}]+(?:['’][a-z]{{1,2}}\b|\+\+|#(?!\w))?")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CHINESE_FUNCTION_WORD = re.compile("|".join(sorted(CHINESE, key=len, reverse=True)))
-_stemmer = Stemmer.Stemmer("english")
+_SEPARATORS = bytes(mark for mark in range(128) if not chr(mark).isalnum() and mark not in b"_'+#")
+_SEPARATORS_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+_stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
+
+
+class _Chunks(dict[bytes, list[str]]):
+    """The terms of the words met lately. Most words of a text have been met before."""
+
+    def __missing__(self, chunk: bytes) -> list[str]:
+        text = chunk.decode()
+        found = _word_terms(text) if chunk.isalnum() else _split(text)
+        if len(self) >= REMEMBERED_WORDS:
+            self.clear()
+        if len(chunk) <= LONGEST_WORD:
+            self[chunk] = found
+        return found
+
+
+_chunks = _Chunks()
 
 
 def terms(text: str) -> list[str]:
     """Stems, the parts of identifiers, and Chinese characters alone and in pairs."""
-    if text.isascii():
-        return list(chain.from_iterable(map(_ascii_terms, text.split())))
-    return list(chain.from_iterable(map(_terms, text.split())))
+    chunks = text.encode(errors="replace").translate(_SEPARATORS_TO_SPACES).split()
+    return list(chain.from_iterable(map(_chunks.__getitem__, chunks)))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it is written in Chinese, Japanese or Korean, be it among English identifiers."""
+    return not text.isascii() and 10 * len(UNSPACED_CHARACTER.findall(text)) > len(text)
 
 
 def simplified(text: str) -> str:
@@ -37,35 +60,30 @@ def simplified(text: str) -> str:
 
 
 def clear_cache() -> None:
-    _ascii_terms.cache_clear()
+    _chunks.clear()
 
 
-def _terms(chunk: str) -> tuple[str, ...]:
-    return _ascii_terms(chunk) if chunk.isascii() else _split(unicodedata.normalize("NFKC", chunk))
-
-
-def _split(chunk: str) -> tuple[str, ...]:
-    return tuple(
-        term
-        for token in _TOKEN.findall(chunk)
-        for term in (_pairs(token) if UNSPACED_CHARACTER.match(token) else _word_terms(token))
-    )
-
-
-_ascii_terms = lru_cache(maxsize=30_000)(_split)
+def _split(chunk: str) -> list[str]:
+    found: list[str] = []
+    for token in _TOKEN.findall(unicodedata.normalize("NFKC", chunk)):
+        found += _pairs(token) if UNSPACED_CHARACTER.match(token) else _word_terms(token)
+    return found
 
 
 def _word_terms(word: str) -> list[str]:
     lowered = word.lower().replace("’", "'")
-    if lowered in ENGLISH or lowered.partition("'")[0] in ENGLISH or len(word) > LONGEST_WORD:
+    whole = lowered.partition("'")[0]
+    if lowered in ENGLISH or whole in ENGLISH or len(word) > LONGEST_WORD:
         return []
-    parts = [part.lower() for part in _WORD_PART.findall(word)] if word.isascii() else []
-    whole = lowered.partition("'")[0].replace("++", "plusplus").replace("#", "sharp")
-    words = [whole.replace("_", "")]
-    if len(parts) > 1 and "'" not in word:
-        words += [part for part in parts if len(part) > 1 and part not in ENGLISH]
+    words = [whole]
+    if not (whole.isalpha() and word[1:].islower()):
+        words = [whole.replace("++", "plusplus").replace("#", "sharp").replace("_", "")]
+        if word.isascii() and len(parts := _WORD_PART.findall(word.partition("'")[0])) > 1:
+            words += [
+                part for part in map(str.lower, parts) if len(part) > 1 and part not in ENGLISH
+            ]
     with _stemmer_lock:
-        return [stem for stem in _stemmer.stemWords(words) if stem]
+        return list(_stemmer.stemWords(words)) if words[0] else []
 
 
 def _pairs(run: str) -> list[str]:

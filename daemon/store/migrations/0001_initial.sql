@@ -69,6 +69,7 @@ CREATE TABLE items (
     length INTEGER NOT NULL,  -- in terms
     start INTEGER NOT NULL,  -- of a passage in its message, in characters
     asks INTEGER NOT NULL,  -- it ends on a question
+    unspaced INTEGER NOT NULL,  -- it is in Chinese, Japanese or Korean
     embedded INTEGER NOT NULL DEFAULT 0,
     states INTEGER REFERENCES memories ON DELETE SET NULL  -- a choice that was later changed
 );
@@ -99,6 +100,7 @@ CREATE TABLE memories (
     last_said REAL NOT NULL,
     access_count INTEGER NOT NULL DEFAULT 0,
     last_used REAL NOT NULL,
+    stored REAL NOT NULL,  -- here; before that it had no chance of being used
     changed REAL NOT NULL DEFAULT 0,  -- when a person last changed it
     expires REAL,
     compared INTEGER NOT NULL DEFAULT 1,  -- with the other memories, which takes the model

@@ -1,0 +1,93 @@
+"""Capture: a backfill, one more turn, and doing nothing."""
+
+import json
+import re
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks.harness import Home, Transcript
+from benchmarks.speed.measuring import cpu_seconds, megabytes, row, seconds, wait_for
+
+IDLE_SECONDS = 120
+
+
+def backfill(data: Path) -> None:
+    files = sorted((data / "transcripts/claude-code").rglob("*.jsonl"))
+    lines = [line for file in files for line in file.read_bytes().splitlines() if line.strip()]
+    runs = [
+        (_capture(files, 1), seconds(lambda: all(json.loads(line) or True for line in lines)))
+        for _ in range(5)
+    ]
+    usual, parsing = median(run[0][0] for run in runs), median(run[1] for run in runs)
+    row(
+        "Backfill until keyword search works",
+        f"{usual / parsing:.2f}x ({usual:.2f} s against {parsing:.2f})",
+    )
+    tenfold, memory = _capture(files, 10)
+    row(
+        "Ten times the transcripts",
+        f"{tenfold / usual:.2f}x; peak {memory} MB against {runs[0][0][1]}",
+    )
+
+
+def one_more_turn() -> None:
+    with Home() as home:
+        transcripts = [_padded(home, size) for size in (1, 100)]
+        home.sync()
+        times: list[list[float]] = [[], []]
+        for number in range(20):
+            for transcript, own in zip(transcripts, times, strict=True):
+                before = home.sync()["messages"]
+                transcript.say(f"Rename the helper in module {number}")
+                own.append(
+                    seconds(
+                        lambda: wait_for(lambda: home.ask("status")["messages"] > before, 0.001)
+                    )
+                )  # noqa: B023
+        small, large = map(median, times)
+        row("One more turn, 100 MB to 1 MB", f"{large / small:.2f}x ({large * 1000:.0f} ms)")
+
+
+def idle_cpu() -> None:
+    with Home() as home:
+        for number in range(10_000):
+            transcript = Transcript(home.transcripts / f"project-{number % 200}", home.project())
+            transcript.say("ok", when=time.time() - number * 600)
+        home.sync()
+        time.sleep(5)
+        before = cpu_seconds(home)
+        time.sleep(IDLE_SECONDS)
+        row(
+            "Idle CPU with 10,000 transcripts",
+            f"{(cpu_seconds(home) - before) / IDLE_SECONDS:.2%} of a core",
+        )
+
+
+def _capture(files: list[Path], copies: int) -> tuple[float, int]:
+    """The seconds from the scan until every file is read, and the peak memory."""
+    with Home() as home:
+        waiting = home.path / "waiting"
+        for copy in range(copies):
+            for number, file in enumerate(files):
+                target = waiting / f"{copy}-{number}" / file.parent.name / file.name
+                target.parent.mkdir(parents=True)
+                ids = rb'("(?:sessionId|uuid|parentUuid)": ?")'
+                target.write_bytes(re.sub(ids, rb"\g<1>%d-" % copy, file.read_bytes()))
+        home.sync()
+        home.transcripts.parent.mkdir()
+        start = time.perf_counter()
+        waiting.rename(home.transcripts)
+        home.ask("sync", wait=0)
+        wait_for(lambda: "capture" not in home.ask("status")["jobs"], 0.02 * copies)
+        return time.perf_counter() - start, megabytes(home, "VmHWM")
+
+
+def _padded(home: Home, size: int) -> Transcript:
+    """A conversation of so many megabytes, most of them tool output as in real ones."""
+    transcript = home.converse(home.project(), "Look through the logs", "Reading them.")
+    for _ in range(size * 20):
+        record = transcript.record("user", "")
+        record["message"]["content"] = [{"type": "tool_result", "content": "log line\n" * 5000}]
+        transcript.append([record])
+    return transcript

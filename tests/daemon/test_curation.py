@@ -1,0 +1,153 @@
+import contextlib
+import os
+import pty
+import sqlite3
+import subprocess
+
+import pytest
+
+from benchmarks.harness import COMMAND
+from tests.helpers import eventually, found, hits, injected, memories, refusal, statuses
+
+MYSQL = "We use MySQL."
+
+
+@pytest.mark.parametrize("change", ["We switched to PostgreSQL.", "改用 PostgreSQL 了。"])
+@pytest.mark.parametrize("backwards", [False, True])
+def test_only_the_later_choice_is_current_whichever_is_read_first(home, app, change, backwards):
+    conversations = [(MYSQL, 8), (change, 1)]
+    for text, days_ago in conversations[::-1] if backwards else conversations:
+        home.converse(app, text, "Understood.", days_ago=days_ago)
+        home.sync()
+    old, new = memories(home)
+    assert (old["status"], old["superseded_by"], new["status"]) == (
+        "superseded",
+        new["id"],
+        "active",
+    )
+    assert "PostgreSQL" in (brief := injected(home, None, app))
+    assert "MySQL" not in brief
+    for query in ("which database do we use?", "MySQL"):
+        results = hits(home, query, app, fast=False)
+        assert results[0]["id"] == new["id"]
+        assert {hit["status"] for hit in results if "MySQL" in hit["text"]} == {"superseded"}
+    assert [one["id"] for one in home.ask("show", id=old["id"])["history"]] == [
+        old["id"],
+        new["id"],
+    ]
+
+
+def test_restoring_brings_a_memory_and_its_passages_back(home, app):
+    home.converse(app, MYSQL, days_ago=8)
+    home.converse(app, "We switched to PostgreSQL.", days_ago=1)
+    home.sync()
+    home.run("restore", memories(home)[0]["id"])
+    assert {hit["status"] for hit in hits(home, "MySQL", app)} == {"active"}
+
+
+def test_a_repeat_strengthens_and_being_injected_does_not(home, app):
+    for days_ago in (90, 60):
+        home.converse(app, "Always use pnpm, never npm.", days_ago=days_ago)
+    home.sync()
+    (before,) = memories(home)
+    assert before["times_said"] == 2
+    assert "pnpm" in injected(home, None, app, session="s")
+    assert memories(home) == [before]
+    home.ask("search", query="pnpm", cwd=app)
+    assert memories(home)[0]["last_used"] > before["last_used"]
+
+
+def test_facts_by_key(home, app):
+    home.run("remember", "80", "--key", "port", "--global")
+    for value in ("8080", "9090", "9090"):
+        home.run("remember", value, "--key", "port", cwd=app)
+    home.run("remember", "9090", "--key", "metrics port", cwd=app)
+    assert (home.run("get", "port", cwd=app).stdout, home.run("get", "port").stdout) == (
+        "9090\n",
+        "80\n",
+    )
+    assert [one["status"] for one in memories(home)] == ["active", "superseded", "active", "active"]
+    home.run("restore", memories(home)[1]["id"])
+    assert home.run("get", "port", cwd=app).stdout == "8080\n"
+    assert refusal(home, "get", key="Port", cwd=app).code == "not_found"
+
+
+def test_an_edit_survives_the_same_words_said_again(home, app):
+    home.converse(app, "The API listens on port 8080.", days_ago=2)
+    home.sync()
+    home.run("edit", memories(home)[0]["id"], "The API listens on port 9090.")
+    home.converse(app, "The API listens on port 8080.")
+    home.sync()
+    assert statuses(home) == {"The API listens on port 9090.": "active"}
+
+
+def test_an_expired_memory_waits_to_be_renewed(home, app):
+    id = home.ask("remember", text="The release branch is frozen", expires="2020-01-01", cwd=app)[
+        "id"
+    ]
+    assert injected(home, None, app) == injected(home, "Is the release branch frozen?", app) == ""
+    assert "expired" in home.run("review", cwd=app).stdout
+    home.run("renew", id, "--expires", "2s")
+    assert "frozen" in injected(home, None, app)
+    eventually(lambda: home.sync() and memories(home)[0]["status"] == "expired")
+
+
+def test_what_is_slight_and_long_unused_is_archived_but_not_decisions_or_pins(home, app):
+    texts = [
+        "Staging runs in eu-west-1.",
+        "We decided to use Redis for the cache.",
+        "The admin UI listens on port 8081.",
+    ]
+    for text in texts:
+        home.converse(app, text, days_ago=300 - texts.index(text))
+    home.sync()
+    home.run("pin", memories(home)[2]["id"])
+    assert set(statuses(home).values()) == {"active"}  # old, but only just stored
+    home.stop()
+    with contextlib.closing(sqlite3.connect(home.paths.data / "memory.db")) as db, db:
+        db.execute("UPDATE memories SET stored = 0, last_used = 0")
+        db.execute("DELETE FROM meta WHERE key = 'last_upkeep'")
+    home.sync()
+    assert list(statuses(home).values()) == ["archived", "active", "active"]
+    assert texts[0] not in found(home, "staging", app, type="fact")
+    assert found(home, "staging", app, type="fact", archived=True)[0] == texts[0]
+    assert home.ask("context", cwd=app)["hits"][0]["text"] == texts[2]
+
+
+def test_review_at_a_terminal_keeps_edits_renews_and_drops(home, app):
+    for days_ago, name in enumerate(["staging", "billing", "search", "mail"], 40):
+        home.converse(app, f"Never restart the {name} service by hand.", days_ago=days_ago)
+    home.sync()
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"k\ne\nRestart billing with make.\nr\n10d\nd\ny\n")
+    subprocess.run(
+        [COMMAND, "review"],
+        cwd=app,
+        env=home.env,
+        stdin=terminal,
+        stdout=subprocess.DEVNULL,
+        stderr=terminal,
+        check=True,
+    )
+    renewed, edited, kept = memories(home)
+    assert (bool(renewed["expires"]), edited["text"], kept["expires"]) == (
+        True,
+        "Restart billing with make.",
+        None,
+    )
+    assert "Nothing to review" in home.run("review", cwd=app).stderr
+
+
+def test_bad_input_says_what_to_do(home):
+    for arguments, advice in [
+        (["show", "999"], "claude-mem list"),
+        (["pin", "²"], "claude-mem list"),
+        (["remember", "  "], "empty"),
+        (["remember", "x", "--expires", "31/31/31"], "2027-03-01"),
+        (["remember", "x" * 20_001], "Shorten"),
+        (["list", "--scope", "app"], "project:NAME"),
+    ]:
+        done = home.run(*arguments, check=False)
+        assert (done.returncode, done.stdout) == (1, "")
+        assert advice in done.stderr
+    assert memories(home) == []

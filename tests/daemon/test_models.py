@@ -1,0 +1,60 @@
+import contextlib
+import sqlite3
+
+import numpy as np
+import pytest
+
+from benchmarks.harness import CACHE
+from claude_mem.client.config import Config
+from claude_mem.tasks.models import cache
+from claude_mem.tasks.models.exported import Manifest
+from claude_mem.tasks.models.reference import Reference
+from claude_mem.tasks.models.serving import Embedder
+from tests.helpers import found, injected
+
+OTHER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+TEXTS = ["Why is the nightly build slow?", "缓存过期时间要加随机值", "see src/app.tsx:42 " * 200]
+
+
+def test_the_export_agrees_with_the_reference_on_new_texts(embedder):
+    reference = Reference("embedder", embedder.name, offline=True)
+    assert embedder.manifest.passed
+    assert min(float(embedder([text])[0] @ reference(text)) for text in TEXTS) > 0.97
+
+
+def test_a_model_that_failed_the_check_is_served_by_the_reference(embedder, tmp_path):
+    (folder := tmp_path / embedder.identity).mkdir()
+    Manifest(passed=False, agreement=0.5, token_limit=512).write(folder)
+    assert np.sum(Embedder(embedder.name, tmp_path)(TEXTS[:1]) * embedder(TEXTS[:1])) > 0.97
+
+
+def test_a_damaged_export_is_dropped_to_be_built_again(tmp_path):
+    name = Config().embedding_model
+    (folder := tmp_path / cache.identity(name)).mkdir()
+    Manifest(passed=True, agreement=1, token_limit=512).write(folder)
+    with pytest.raises(cache.ModelError, match="damaged"):
+        Embedder(name, tmp_path)
+    assert not cache.is_prepared(name, tmp_path)
+
+
+def test_another_model_embeds_everything_again(home, app):
+    def vectors():
+        with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db:
+            return dict(db.execute("SELECT item, vector FROM vectors"))
+
+    cache.prepare("embedder", OTHER_MODEL, CACHE / "claude-mem/models")
+    for text in (
+        "We decided that exports are streamed.",
+        "I prefer small pull requests.",
+        "Never deploy on Fridays.",
+    ):
+        home.converse(app, text, days_ago=1)
+    home.sync()
+    before = vectors()
+    home.configure(embedding_model=OTHER_MODEL)
+    assert home.sync()["model"] == {"name": OTHER_MODEL, "state": "ready"}
+    assert vectors().keys() == before.keys()
+    assert not set(vectors().values()) & set(before.values())
+    assert "Fridays" in found(home, "which weekday is bad for a release?", app)[0]
+    assert "streamed" in injected(home, "Are exports streamed?", app)
+    assert injected(home, "Write a haiku about autumn", app) == ""

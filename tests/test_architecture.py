@@ -1,0 +1,47 @@
+import ast
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SHARED_WITH_THE_DAEMON = {"protocol", "paths", "config", "errors", "release", "lifecycle"}
+
+
+def imports(folder):
+    for file in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def ours(folder):
+    return {
+        tuple(name.split(".")[1:3]) for name in imports(folder) if name.startswith("claude_mem.")
+    }
+
+
+def test_the_client_imports_neither_daemon_nor_tasks_nor_sqlite():
+    assert {package for package, _ in ours("client")} == {"client"}
+    assert "sqlite3" not in set(imports("client"))
+
+
+def test_tasks_import_only_tasks_and_no_sockets():
+    assert {package for package, _ in ours("tasks")} == {"tasks"}
+    assert "socket" not in set(imports("tasks"))
+
+
+def test_the_daemon_takes_only_the_shared_modules_from_the_client():
+    assert {
+        module for package, module in ours("daemon") if package == "client"
+    } <= SHARED_WITH_THE_DAEMON
+
+
+def test_all_sql_is_in_the_store():
+    with_sql = {
+        file.parent
+        for folder in ("client", "daemon", "tasks")
+        for file in (ROOT / folder).rglob("*.py")
+        if re.search(r"\.execute(many|script)?\(", file.read_text(encoding="utf-8"))
+    }
+    assert with_sql == {ROOT / "daemon" / "store"}
