@@ -118,7 +118,6 @@ if __name__ == "__main__":
     expected, found, cut_short = run(kills, seed)
     print(f"{kills} kills, of which {cut_short} cut a step short")
     for table in ROWS:
-        print(
-            f"{table:10}{len(found[table]):6} rows, {'as in' if found[table] == expected[table] else 'NOT as in'} the clean run"
-        )
+        verdict = "the same as" if found[table] == expected[table] else "DIFFERENT from"
+        print(f"{table:10}{len(found[table]):6} rows, {verdict} the clean run's")
     sys.exit(found != expected)

@@ -36,7 +36,8 @@ def open_session(
     clean = replace(session, id=sanitize(session.id), cwd=real_folder(session.cwd))
     stored = sessions.ensure(db, clean, scopes.ensure(db, project), path and sanitize(path))
     yield stored
-    sessions.drop_empty(db, [stored.id])
+    if not messages.latest(db, stored.id, 1):
+        sessions.drop_empty(db, [stored.id])
 
 
 def take_in(state: State, db: Connection, session: sessions.Stored, events: Iterable[Event]) -> int:

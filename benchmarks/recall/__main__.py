@@ -77,9 +77,7 @@ def main(data: Path) -> None:
 
         held = mean(one.is_answered_by(injected(one)) for one in answerable)
         silent = mean(not injected(one) for one in coding if one.kind == "silent")
-        print(
-            f"Coding: the hook holds the answer {held:.3f}, is silent when it should be {silent:.3f}"
-        )
+        print(f"Coding: the hook holds the answer {held:.3f}, is rightly silent {silent:.3f}")
 
 
 if __name__ == "__main__":

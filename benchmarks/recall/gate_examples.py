@@ -64,7 +64,9 @@ def look_up(home: Home, trials: list[Trial]) -> Iterator[Seen]:
             own = sessions.find(db, trial.session)
             where = Where(ids, outside=(own.id, 0) if own else None)
             hits, evidence = find(state, db, query, where, POOL, embedder, bool)
-            useful = [hit for hit in hits if says_something(hit.entry) and subject_terms(query)]
+            useful = [
+                hit for hit in hits if says_something(hit.entry, query) and subject_terms(query)
+            ]
             yield Seen(trial, query, useful, evidence)
 
 

@@ -38,13 +38,7 @@ def one_more_turn() -> None:
         times: list[list[float]] = [[], []]
         for number in range(20):
             for transcript, own in zip(transcripts, times, strict=True):
-                before = home.sync()["messages"]
-                transcript.say(f"Rename the helper in module {number}")
-                own.append(
-                    seconds(
-                        lambda: wait_for(lambda: home.ask("status")["messages"] > before, 0.001)
-                    )
-                )  # noqa: B023
+                own.append(_one_turn(home, transcript, f"Rename the helper in module {number}"))
         small, large = map(median, times)
         row("One more turn, 100 MB to 1 MB", f"{large / small:.2f}x ({large * 1000:.0f} ms)")
 
@@ -81,6 +75,12 @@ def _capture(files: list[Path], copies: int) -> tuple[float, int]:
         home.ask("sync", wait=0)
         wait_for(lambda: "capture" not in home.ask("status")["jobs"], 0.02 * copies)
         return time.perf_counter() - start, megabytes(home, "VmHWM")
+
+
+def _one_turn(home: Home, transcript: Transcript, text: str) -> float:
+    before = home.sync()["messages"]
+    transcript.say(text)
+    return seconds(lambda: wait_for(lambda: home.ask("status")["messages"] > before, 0.001))
 
 
 def _padded(home: Home, size: int) -> Transcript:

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import time
+from functools import partial
 from itertools import cycle, takewhile
 from pathlib import Path
 from statistics import median
@@ -48,11 +49,12 @@ def measure(home: Home, data: Path) -> list[sets.Question]:
     row("Idle memory", f"{megabytes(home)} MB, with {status['passages']:,} passages")
     row("Peak memory of the backfill", f"{megabytes(home, 'VmHWM')} MB")
     reranked = [
-        seconds(lambda one=one: home.ask("search", query=one.text, cwd=one.project))
+        seconds(partial(home.ask, "search", query=one.text, cwd=one.project))
         for one in questions[:10]
-    ]  # type: ignore[misc]
+    ]
     row("Search with the reranker", f"{median(reranked):.2f} s, peak {megabytes(home, 'VmHWM')} MB")
-    row("From a written line to another prompt's hook", f"{_live_delay(home):.2f} s at most, of 5")
+    delay = max(_live_delay(home, home.project(f"live-{number}")) for number in range(5))
+    row("From a written line to another prompt's hook", f"{delay:.2f} s at most, of 5")
 
     home.stop()
     size = (home.paths.data / "memory.db").stat().st_size
@@ -63,15 +65,9 @@ def measure(home: Home, data: Path) -> list[sets.Question]:
     return questions
 
 
-def _live_delay(home: Home) -> float:
-    delays = []
-    for number in range(5):
-        project = home.project(f"live-{number}")
-        transcript = home.converse(project, "Add an export button", "Done.")
-        time.sleep(0.5)
-        start = time.perf_counter()
-        transcript.say("We decided that exports are streamed, to keep memory low")
-        run = hook_run(home, "How do exports keep their memory use down?", project)
-        wait_for(lambda: time_commands(home, [run]).answered)  # noqa: B023
-        delays.append(time.perf_counter() - start)
-    return max(delays)
+def _live_delay(home: Home, project: Path) -> float:
+    transcript = home.converse(project, "Add an export button", "Done.")
+    run = hook_run(home, "How do exports keep their memory use down?", project)
+    time.sleep(0.5)
+    transcript.say("We decided that exports are streamed, to keep memory low")
+    return seconds(lambda: wait_for(lambda: time_commands(home, [run]).answered))

@@ -1,4 +1,4 @@
-"""Timing whole processes, and reading what a daemon uses. Memory and CPU come from Linux's /proc."""
+"""Timing whole processes, and reading what a daemon uses. The latter takes Linux's /proc."""
 
 import json
 import os

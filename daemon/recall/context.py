@@ -76,7 +76,9 @@ def _recall(state: State, db: Connection, audience: Audience, query: Query) -> l
         query = _with_last_turns(db, query, audience.session.id)
 
     def wanted(entry: Entry) -> bool:
-        return audience.may_see(entry) and entry.status != "archived" and says_something(entry)
+        return (
+            audience.may_see(entry) and entry.status != "archived" and says_something(entry, query)
+        )
 
     where = Where(audience.scopes, outside=audience.window)
     hits, evidence = find(state, db, query, where, POOL, embedder, wanted)
@@ -85,7 +87,7 @@ def _recall(state: State, db: Connection, audience: Audience, query: Query) -> l
         hits,
         query,
         evidence,
-        embedder and embedder.name,
+        embedder.name if embedder else None,
         config.relevance_floor,
         audience.is_under_way,
     )

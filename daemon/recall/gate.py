@@ -18,6 +18,7 @@ JUDGED = 5  # one of the first hits has to pass the floor
 COMPANY = 0.6  # the others then need this share of it
 MARGIN = 5.0  # and a score this near to the best
 FOLLOW_UP_ODDS = 8
+OUTCLASSED_ODDS = 8
 
 
 class Fitted(TypedDict):
@@ -52,7 +53,7 @@ def chance(hit: Hit, query: Query, evidence: Evidence, model: str | None) -> flo
     stands_out = hit.parts.get("meaning", 0) > math.sqrt(2 * math.log(evidence.size + 5))
     if hit.coverage * sum(query.terms.values()) < 1.2 and not (query.literals or stands_out):
         return 0.0
-    return min(1.0, hit.coverage + 0.25 * stands_out) ** 1.3
+    return math.pow(min(1.0, hit.coverage + 0.25 * stands_out), 1.3)
 
 
 def relevant(
@@ -67,13 +68,23 @@ def relevant(
     chances = [chance(hit, query, evidence, model) for hit in hits]
     if under_way and not query.looks_back:
         chances = [
-            one if hit.entry.is_sure_memory else one / (one + FOLLOW_UP_ODDS * (1 - one))
+            one if hit.entry.is_sure_memory else _scaled(one, 1 / FOLLOW_UP_ODDS)
             for hit, one in zip(hits, chances, strict=True)
         ]
-    if max(chances[:JUDGED], default=-1) < floor:
+    if (best := max(chances[:JUDGED], default=-1)) < floor:
         return []
-    return [
-        hit
-        for hit, its_chance in zip(hits, chances, strict=True)
-        if its_chance >= floor * COMPANY and hit.score >= hits[0].score - MARGIN
-    ]
+
+    def keeps_company(hit: Hit, its_chance: float) -> bool:
+        # A memory is whole in itself, so beside a much likelier one it is on another subject.
+        outclassed = (
+            hit.entry.memory is not None and _scaled(best, 1 / OUTCLASSED_ODDS) > its_chance
+        )
+        near = its_chance >= floor * COMPANY and hit.score >= hits[0].score - MARGIN
+        return near and not outclassed
+
+    return [hit for hit, one in zip(hits, chances, strict=True) if keeps_company(hit, one)]
+
+
+def _scaled(chance: float, factor: float) -> float:
+    """The chance whose odds are so many times this one's."""
+    return chance * factor / (chance * factor + 1 - chance)

@@ -27,7 +27,7 @@ def similar_memories(
     with state.shelves.open(db, _with_global(scope)) as shelf:
         allowed = (shelf.source.values == Source.MEMORY) & shelf.present.values
         rows = Keywords(db, shelf, _weights(terms(text))).best(NEAREST, allowed)
-        similarity = np.zeros(len(rows))
+        similarity = np.zeros(len(rows), np.float32)
         if vector and vector[1] == shelf.model and len(shelf.vectors.whole):
             cosines = Cosines(db, shelf.vectors, vector[0])
             rows = np.union1d(rows, cosines.best(NEAREST, allowed))

@@ -28,7 +28,8 @@ _QUESTION = re.compile(
 _REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b(?! re(?:mind|call|member))|帮我")
 _PAST = re.compile(
     r"\b(?:did(?:n't)? (?:we|i)|(?:we|i) (?:decided|agreed|said|chose|settled|discussed)|remember"
-    r"|remind|last (?:time|week|month)|yesterday|earlier|previously|(?:why|what|how) (?:did|was|were))\b"
+    r"|remind|last (?:time|week|month)|yesterday|earlier|previously"
+    r"|(?:why|what|how) (?:did|was|were))\b"
     r"|之前|以前|上次|上回|当时|当初|记得|来着"
 )
 _TYPES = {

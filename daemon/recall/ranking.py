@@ -130,9 +130,10 @@ def _priors(shelf: Shelf, rows: Rows) -> dict[str, Vector]:
 
 
 def _time(shelf: Shelf, rows: Rows, query: Query) -> dict[str, Vector]:
-    signals, times = {}, shelf.time.values[rows]
+    signals: dict[str, Vector] = {}
+    times = shelf.time.values[rows]
     if query.period:
-        signals["period"] = (query.period[0] <= times) & (times <= query.period[1])
+        signals["period"] = (times.clip(*query.period) == times).astype(np.float32)
     if query.wants_latest and len(rows):
         signals["latest"] = 0.5 ** ((times.max() - times) / (2 * 86_400))
     return signals

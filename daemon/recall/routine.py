@@ -57,8 +57,10 @@ def is_vague(query: Query) -> bool:
     return query.looks_back and named <= 3 and bool(_POINTS_BACK.search(query.text))
 
 
-def says_something(entry: Entry) -> bool:
+def says_something(entry: Entry, query: Query) -> bool:
     """A bare question, or an assistant saying what it is about to do, is not worth injecting."""
+    if entry.type == "summary":  # it retells what is found in full
+        return "summary" in query.types
     if entry.memory or len(entry.text) > 300:
         return True
     statements = [

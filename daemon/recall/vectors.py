@@ -77,10 +77,10 @@ class Cosines:
     def with_z_scores(self, rows: Rows) -> tuple[Vector, Vector]:
         """What is near to everything says little by being near to the query, and is marked down."""
         figures = self._at(self._vectors.slot_of.values[rows])
-        mix = np.array([1, -HUB_WEIGHT], np.float32)
+        count = len(self._exact)  # a few vectors say little about the mean or the spread
+        mix = np.array([1, -HUB_WEIGHT * count / (count + 50)], np.float32)
         usual = self._exact @ mix
-        # A few vectors say little about the spread.
-        spread = np.sqrt((usual.var() * len(usual) + 10 * USUAL_SPREAD**2) / (len(usual) + 10))
+        spread = np.sqrt((usual.var() * count + 10 * USUAL_SPREAD**2) / (count + 10))
         return np.nan_to_num(figures[:, 0]), np.nan_to_num((figures @ mix - usual.mean()) / spread)
 
     def best(self, count: int, allowed: Mask | None) -> Rows:
@@ -96,7 +96,7 @@ class Cosines:
         return rows
 
     def _at(self, slots: NDArray[np.integer]) -> Vector:
-        figures = self._exact[slots.clip(0, len(self._exact) - 1)]
+        figures: Vector = self._exact[slots.clip(0, len(self._exact) - 1)]
         figures[slots < 0] = np.nan
         if (on_disk := slots >= EXACT).any():
             seqs = self._vectors.seq_of.values[slots[on_disk]].tolist()

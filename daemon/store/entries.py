@@ -8,7 +8,6 @@ from claude_mem.daemon.store.database import LIST, Connection, as_list, column, 
 from claude_mem.daemon.store.items import Scopes, in_scopes
 from claude_mem.tasks.records import MemoryType, Role
 
-
 SURE = 0.7  # below this confidence, about half of what is extracted is not worth keeping
 
 

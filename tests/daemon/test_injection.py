@@ -18,7 +18,7 @@ def stocked(models):
             ["图片导出格式统一用 WebP", "好的，我们就这样做吧。"],
             ["I prefer small pull requests.", "What is it that you would have us do with them?"],
             [
-                "Never run migrations on Fridays, it locks everyone out.",
+                "Watch out: migrations on Fridays lock everyone out.",
                 "Das ist der Grund, und die Tabelle ist mit dem Index zu groß.",
             ],
             [

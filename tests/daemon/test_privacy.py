@@ -70,7 +70,8 @@ def mcp(home, cwd, call):
 
 
 def test_secrets_and_private_spans_reach_no_byte_by_any_way_in(home, app):
-    text = f"visible {KEY}, my password is Canary9pass! 密码是 canary8mima <PRIVATE>a<private>b</private>canaryspan"
+    text = f"visible {KEY}, my password is Canary9pass! 密码是 canary8mima "
+    text += "<PRIVATE>a<private>b</private>canaryspan"
     by_every_way_in(home, app, text)
     home.ask("remember", text="canary7value", key="db_password", cwd=app)
     assert len([one for one in said(home) if "visible" in one]) == 5

@@ -13,7 +13,7 @@ OTHERS = [
     "修复了用户身份验证",
     "用docker部署服务",
     "資料庫備份每天凌晨執行",
-    "Never run migrations on Fridays, it locks everyone out.",
+    "Watch out: migrations on Fridays lock everyone out.",
     "I prefer small pull requests.",
     "The parser in a.py is written in C++, so don't touch it.",
 ]

@@ -116,7 +116,7 @@ def test_odd_fields_and_damaged_frames_never_cause_an_internal_error(running):
         for _ in range(3000):
             op = chance.choice(sorted(OPERATIONS.keys() - {"sync", "wipe", "forget"}))
             names = list(OPERATIONS[op].fields)
-            request = {"op": op} | {name: "1" for name in names[:1]}
+            request = {"op": op} | dict.fromkeys(names[:1], "1")
             request |= {
                 name: chance.choice(odd) for name in chance.sample(names, min(2, len(names)))
             }

@@ -5,6 +5,7 @@ import { t } from "./words.js";
 
 const MEANINGS = {
   meaning: "How close its meaning is to the query's",
+  "other language": "It is in another language, so its meaning counts in place of words",
   words: "The query's words that it holds; rare ones count for more",
   "words nearby": "The query's words in the turns around it",
   question: "It answers a turn that matches",

@@ -28,6 +28,8 @@ export default {
   "Clear the filters": "清除筛选", "Look in all projects": "在全部项目中查找",
 
   // The parts of a score
+  "other language": "跨语言",
+  "It is in another language, so its meaning counts in place of words": "它用的是另一种语言，所以用语义代替关键词计分",
   meaning: "语义", words: "关键词", reranker: "重排", freshness: "新近", importance: "重要性",
   use: "使用", type: "类型", "replaces a hit": "取代了命中项",
   "words nearby": "附近的词", "The query's words in the turns around it": "前后几轮对话中含有的查询词",
