@@ -9,16 +9,18 @@ import sqlite3
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
+from claude_mem.client import release
 from claude_mem.client.errors import MemError
 from claude_mem.client.paths import Paths
-from claude_mem.client.release import RELEASE
 from claude_mem.daemon.app import App
 from claude_mem.daemon.operations import answer
 from claude_mem.daemon.server import Server
+from claude_mem.daemon.stamps import stamp_of
 
 LOG_BYTES, OLD_LOGS = 1_000_000, 3
+LOOK_AROUND_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +46,25 @@ def serve(paths: Paths, foreground: bool) -> str:
     threading.Thread(target=server.serve, daemon=True).start()
     threading.Thread(target=app.start, daemon=True).start()
     _tell_systemd("READY=1")
-    log.info("release %s is ready, pid %d", RELEASE, os.getpid())
-    order = orders.get()
+    log.info("release %s is ready, pid %d", release.RELEASE, os.getpid())
+    order = _next_order(orders, paths)
     server.close()
     app.stop()
     log.info("stopped" if order == "stop" else "restarting")
     return order
+
+
+def _next_order(orders: SimpleQueue[str], paths: Paths) -> str:
+    """Nobody looks after us, so we also notice an upgrade, or that our files were removed."""
+    installed = seen = stamp_of(release.__file__)
+    while True:
+        with contextlib.suppress(Empty):
+            return orders.get(timeout=LOOK_AROUND_SECONDS)
+        if not paths.socket.exists():
+            return "restart" if paths.data.exists() else "stop"
+        before, seen = seen, stamp_of(release.__file__)
+        if seen and seen == before != installed:  # twice the same, so the installer has finished
+            return "restart"
 
 
 def _set_up_logging(paths: Paths, foreground: bool) -> None:

@@ -15,7 +15,7 @@ from claude_mem.daemon.recall.ranking import Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("gate.json")
 JUDGED = 5  # one of the first hits has to pass the floor
-COMPANY = 0.6  # the others then need this share of it
+COMPANY = 0.6  # other passages then need this share of it
 MARGIN = 5.0  # and a score this near to the best
 FOLLOW_UP_ODDS = 8
 OUTCLASSED_ODDS = 8
@@ -76,11 +76,10 @@ def relevant(
 
     def keeps_company(hit: Hit, its_chance: float) -> bool:
         # A memory is whole in itself, so beside a much likelier one it is on another subject.
-        outclassed = (
-            hit.entry.memory is not None and _scaled(best, 1 / OUTCLASSED_ODDS) > its_chance
+        least = (
+            max(floor, _scaled(best, 1 / OUTCLASSED_ODDS)) if hit.entry.memory else floor * COMPANY
         )
-        near = its_chance >= floor * COMPANY and hit.score >= hits[0].score - MARGIN
-        return near and not outclassed
+        return its_chance >= least and hit.score >= hits[0].score - MARGIN
 
     return [hit for hit, one in zip(hits, chances, strict=True) if keeps_company(hit, one)]
 

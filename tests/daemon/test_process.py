@@ -91,13 +91,13 @@ def test_a_hook_exits_0_in_silence_whatever_happens(home):
     assert silent() and silent("--what") and silent("emacs")
 
 
-def test_20_kills_leave_the_rows_of_a_clean_run():
+def test_20_kills_leave_the_rows_of_a_clean_run(models):
     expected, left, cut_short = crash.run(kills=20, seed=1)
     assert left == expected
     assert cut_short and len(left["memories"]) > 40
 
 
-def test_an_older_daemon_is_replaced(home, monkeypatch):
+def test_an_older_daemon_is_replaced(home):
     old = home.sync()["pid"]
     assert (
         connection.exchange({"op": "status", "release": "99.0"}, home.paths, start=False)["error"][
@@ -184,6 +184,12 @@ def test_a_home_too_deep_for_a_socket_still_works(home):
         assert "down here" in str(hook(home, "SessionStart", home.path))
     finally:
         home.run("daemon", "stop")
+
+
+def test_a_daemon_whose_socket_was_deleted_makes_a_new_one(home):
+    home.sync()
+    home.paths.socket.unlink()
+    assert eventually(home.paths.socket.exists) and home.sync()["done"]
 
 
 def test_a_stopped_daemon_is_started_by_the_next_command(home):
