@@ -69,6 +69,12 @@ def cli() -> None:
     """
 
 
+def _as_text(argument: str) -> str:
+    """A sentence that starts with a dash is no flag. The daemon strips the space again."""
+    name = argument.partition("=")[0]
+    return f" {argument}" if name.startswith("-") and len(name.split()) > 1 else argument
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
@@ -77,7 +83,7 @@ def main() -> None:
             import_module(f"{__package__}.commands.pipes").run_hook(arguments[1])
         return
     try:
-        cli(prog_name="claude-mem")
+        cli(list(map(_as_text, arguments)), prog_name="claude-mem")
     except MemError as error:
         note(f"Error: {error.message}")
         sys.exit(1)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import sqlite3
 
 from claude_mem.daemon.repositories import find_repository, normalize_remote
@@ -13,6 +14,7 @@ from claude_mem.tasks.admit import sanitize
 PROJECT = "project:"
 UNASSIGNED = "project:unassigned"
 LONGEST_PATH = 4096
+_NESTED_WORKTREE = re.compile(r"(?<=.)/\.(?:claude/)?worktrees/.+")
 
 
 def real_folder(cwd: str | None) -> str | None:
@@ -49,6 +51,12 @@ def _decide(db: Connection, folder: str, remote: str | None) -> tuple[str, list[
             paths.add(noted.removeprefix(PROJECT))
     elif remote and (origin := normalize_remote(sanitize(remote))):
         name, paths = PROJECT + origin, {folder}
+    elif (
+        not noted
+        and (main := _NESTED_WORKTREE.sub("", folder)) != folder
+        and not os.path.exists(main)
+    ):
+        return _decide(db, main, None)  # gone, with the repository that held it
     else:
         return noted or _of_vanished_parent(db, folder) or PROJECT + folder, []
     earlier = (PROJECT + path for path in sorted(paths))

@@ -31,6 +31,7 @@ def search(
     \b
     Example:
       claude-mem search "why do exports stream?" --since 30d
+      claude-mem search -- --no-verify
     """
     reply = request("search", query=" ".join(query), all=every_scope, type=type_, **fields)
     if as_json:

@@ -21,8 +21,11 @@ def for_entry(db: Connection, entry: Entry, now: float) -> Iterator[Tombstone]:
         yield Tombstone.for_id("memory", entry.memory.uid)
     if entry.type == "summary":
         return
-    if _is_distinctive(text := entry.text.rstrip(".。")):
-        yield Tombstone.for_text(text, scope, before, whole_words=True)
+    # An extracted memory may join sentences that were said apart.
+    extracted = entry.memory is not None and entry.message is not None
+    for piece in dict.fromkeys([entry.text, *(sentences(entry.text) if extracted else ())]):
+        if _is_distinctive(text := piece.rstrip(".。")):
+            yield Tombstone.for_text(text, scope, before, whole_words=True)
     words = set(terms(entry.text))
     sources = memories.sources_of(db, entry.id) if entry.memory else [entry.message_id or 0]
     for source in filter(None, (messages.get(db, id) for id in sources)):

@@ -74,6 +74,8 @@ def reach_of(state: State, scope: str | None, cwd: str | None, every: bool) -> R
             known = [one for one in scopes.names_in_use(db) if one.startswith(PROJECT)]
             listed = f" Projects: {', '.join(known[:20])}." if known else ""
             raise MemError("not_found", f"Nothing is stored in {name}.{listed}")
+    if scope in (None, "project") and state.ignore().hides(real_folder(cwd)):
+        id = None
     found = {id or 0} if scope else {scopes.GLOBAL, id or scopes.GLOBAL}
     return Reach(tuple(sorted(found)), None, name)
 

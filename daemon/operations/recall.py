@@ -100,7 +100,7 @@ def why_empty(app: App, reach: Reach, filtered: bool, otherwise: str) -> str:
     if not anywhere:
         return "Nothing is stored yet. `claude-mem status` shows the folders that are watched."
     if not here:
-        return f"Nothing is stored for {reach.name}. --all looks in every project."
+        return f"Nothing is stored for {reach.name}, or it is ignored. --all looks everywhere."
     if filtered:
         return f"Nothing in {reach.name} passes the filters. Try without them."
     return otherwise

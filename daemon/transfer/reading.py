@@ -14,18 +14,17 @@ LONGEST_LINE = 4 * 2**20
 
 
 def is_our_export(path: Path) -> bool:
-    with path.open("rb") as file:
-        first_line = file.read(4096).decode("utf-8-sig", "replace").lstrip().partition("\n")[0]
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        first_line = file.read(4096).lstrip().partition("\n")[0]
     try:
         header = json.loads(first_line)
     except (ValueError, RecursionError):
         return False
     if not isinstance(header, dict) or header.get("format") != "claude-mem":
         return False
-    if header.get("version") not in range(1, VERSION + 1):
-        raise MemError(
-            "bad_file", f"{path} is from a newer claude-mem. Upgrade, and import it again."
-        )
+    if (version := header.get("version")) not in range(1, VERSION + 1):
+        advice = f"this release reads the number {VERSION}. For a newer export, upgrade claude-mem"
+        raise MemError("bad_file", f"{path}, line 1: `version` is {version!r:.20}; {advice}.")
     return True
 
 

@@ -107,12 +107,14 @@ def test_erased_text_leaves_no_byte_and_does_not_come_back(home, app, erase):
 
 def test_an_ignored_project_is_neither_captured_nor_recalled_until_it_is_let_in(home, app):
     home.converse(app, "We decided to use Redis for the cache.", days_ago=1)
+    home.ask("remember", text="Deploys are on Tuesdays", cwd=app)
     home.sync()
     (app / ".claude-memignore").write_bytes(b"\xef\xbb\xbf# private\r\n*\r\n")
     home.converse(app, "Said while ignored")
     assert len(said(home)) == 1
     assert injected(home, None, app) == ""
-    assert found(home, "Redis", all=True) == []
+    assert found(home, "Redis deploys", app) == []
+    assert "Redis" not in str(found(home, "Redis", all=True))
     assert refusal(home, "remember", text="A note", cwd=app).code == "refused"
     (app / ".claude-memignore").unlink()
     assert len(said(home)) == 2

@@ -68,6 +68,12 @@ def test_a_project_follows_its_repository_to_a_remote_and_outlives_its_folder(ho
     assert {RULE, "Always squash commits."} <= set(found(home, "squash migrations", app))
 
 
+def test_a_worktree_inside_a_repository_that_has_gone_belongs_to_it(home):
+    home.converse("/gone/shop/.worktrees/fix", RULE)
+    home.sync()
+    assert found(home, "migrations", "/gone/shop")[0] == RULE
+
+
 def test_only_the_user_makes_something_global(home, app):
     home.converse(
         app, "In all my projects, always write commit messages in English.", "Noted.", RULE

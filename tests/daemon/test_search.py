@@ -64,6 +64,10 @@ def test_any_text_is_a_valid_query(stocked, query):
     assert len(hits(stocked, query, stocked.project())) <= 5
 
 
+def test_a_query_may_start_with_a_dash(stocked):
+    assert "docker" in stocked.run("search", "- check docker", cwd=stocked.project()).stdout
+
+
 def test_an_empty_result_says_why(stocked):
     assert "query is empty" in stocked.run("search", "").stderr
     assert "--all" in stocked.run("search", "cache").stderr
