@@ -51,13 +51,10 @@ def _decide(db: Connection, folder: str, remote: str | None) -> tuple[str, list[
             paths.add(noted.removeprefix(PROJECT))
     elif remote and (origin := normalize_remote(sanitize(remote))):
         name, paths = PROJECT + origin, {folder}
-    elif (
-        not noted
-        and (main := _NESTED_WORKTREE.sub("", folder)) != folder
-        and not os.path.exists(main)
-    ):
-        return _decide(db, main, None)  # gone, with the repository that held it
     else:
+        holder = _NESTED_WORKTREE.sub("", folder)
+        if not noted and holder != folder and not os.path.exists(holder):
+            return _decide(db, holder, None)  # gone, with the repository that held it
         return noted or _of_vanished_parent(db, folder) or PROJECT + folder, []
     earlier = (PROJECT + path for path in sorted(paths))
     return name, [old for old in earlier if old != name and scopes.find(db, old)]

@@ -17,6 +17,7 @@ OPENING = (
 CLOSING = f"</{FRAME_TAG}>"
 LEAST_TOKENS = 25  # less of a text is not worth its label
 _TAG_START = re.compile(r"(?:<|&lt;)(?=\s*/?\s*[A-Za-z])(?=\s*/|[^<>]{0,40}?[-_])", re.IGNORECASE)
+_BOLD = re.compile(r"(?<!\S)\*\*([^\s*/][^*\n]{0,200})(?<![\s/])\*\*")
 _SPEAKERS = {"user": "the user said", "assistant": "the assistant said", None: "said"}
 
 
@@ -26,10 +27,8 @@ def compose(
     """The block and the entries that fit, each cut to the sentences that bear on the words."""
     room = budget - count_tokens(f"{OPENING}\n{CLOSING}") - 1
     labels = [_label(entry) for entry in found]
-    needs = [
-        count_tokens(f"{label} {_plain(one.text)}\n") + 1
-        for label, one in zip(labels, found, strict=True)
-    ]
+    texts = [_plain(entry.text) for entry in found]
+    needs = [count_tokens(f"{a} {b}\n") + 1 for a, b in zip(labels, texts, strict=True)]
     lines, shown = [], []
     for at, (entry, label) in enumerate(zip(found, labels, strict=True)):
         # The best come first and get the most, but leave the others a share.
@@ -37,11 +36,7 @@ def compose(
         allowed = min(room, max(room - later, count_tokens(label) + LEAST_TOKENS + 2))
         tokens = allowed - count_tokens(label) - 2
         if needs[at] <= allowed or tokens >= LEAST_TOKENS:
-            text = (
-                _plain(entry.text)
-                if needs[at] <= allowed
-                else _cut(entry.text, words or {}, tokens)
-            )
+            text = texts[at] if needs[at] <= allowed else _cut(entry.text, words or {}, tokens)
             lines.append(f"{label} {text}")
             shown.append(entry._replace(text=text))
             room -= count_tokens(lines[-1]) + 1
@@ -60,7 +55,7 @@ def _label(entry: Entry) -> str:
 
 def _plain(text: str) -> str:
     """One line, in which nothing can close our frame or open one of a client's."""
-    return _TAG_START.sub("‹", " ".join(text.replace("**", "").split()))
+    return _TAG_START.sub("‹", " ".join(_BOLD.sub(r"\1", text).split()))
 
 
 def _cut(text: str, words: Mapping[str, float], tokens: int) -> str:
@@ -75,8 +70,5 @@ def _cut(text: str, words: Mapping[str, float], tokens: int) -> str:
         elif tokens >= LEAST_TOKENS - 5:
             chosen[at] = shorten(pieces[at], tokens - 2)
             break
-    return _plain(
-        " ".join(
-            ("… " if at and at - 1 not in chosen else "") + chosen[at] for at in sorted(chosen)
-        )
-    )
+    gaps = {at: "… " if at and at - 1 not in chosen else "" for at in chosen}
+    return _plain(" ".join(gaps[at] + chosen[at] for at in sorted(chosen)))

@@ -37,11 +37,10 @@ class Merge:
         for id, uid in self._successors.items():
             memories.update(db, id, superseded_by=memories.find(db, uid), traced=False)
         stored = [one for uid in self._sessions if (one := sessions.find(db, uid))]
-        for session in stored:
-            if session.uid in self._new_sessions - self._altered_sessions:
-                sessions.set_unsummarized_from(
-                    db, session.id, self._sessions[session.uid].unsummarized_from
-                )
+        whole = self._new_sessions - self._altered_sessions  # their summaries came with them
+        for session in (one for one in stored if one.uid in whole):
+            theirs = self._sessions[session.uid]
+            sessions.set_unsummarized_from(db, session.id, theirs.unsummarized_from)
         sessions.drop_empty(db, [session.id for session in stored])
 
     def note(self) -> str:

@@ -10,7 +10,13 @@ from claude_mem.tasks.redact.label import (
     VALUE,
     Label,
 )
-from claude_mem.tasks.redact.values import is_odd, is_password, is_random_and_no_id, is_token
+from claude_mem.tasks.redact.values import (
+    is_chosen,
+    is_odd,
+    is_password,
+    is_random_and_no_id,
+    is_token,
+)
 
 _WORD = r"(?:[^\s:]|:(?=\S)){1,60}+"
 _ASIDE = r", [^,.\n]{1,50},| \([^()\n]{1,50}\)"
@@ -62,6 +68,13 @@ IN_PROSE = (
         rf"(?:login|creds|credentials|password){_IS}[\w.@-]{{1,60}}(?: ?/ ?|:){VALUE}",
         is_odd,
         "the login is admin / {}",
+    ),
+    Label(
+        ["pass", *_PASSWORD_ZH],
+        rf"(?:password|passphrase|密.|口令)(?:[a-z' ,:]|[^\0-\x7f。！？]){{1,50}}?"
+        rf"(?<![!-~])(?=[!-~]{{0,40}}\d){VALUE}",
+        is_chosen,
+        "the password could well be {}",
     ),
     Label(["pass"], rf"{PASSWORD} \((?P<exact>[^\s()]{{6,60}})\)", is_odd, "old password ({})"),
     Label(

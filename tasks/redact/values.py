@@ -72,6 +72,12 @@ def is_odd(value: str) -> bool:
     return is_password(value) and (is_random(value) or not _PLAIN_WORDS.fullmatch(value))
 
 
+def is_chosen(value: str) -> bool:
+    """For a value that is merely in a sentence about a password: it has to look like one."""
+    mixed = re.search(r"[A-Za-z].*\d", value)
+    return len(value) >= 8 and bool(mixed) and is_odd(value) and not _UUID.search(value)
+
+
 def is_token(value: str) -> bool:
     """For a value that is given as a key or a token. Those words name much that is no secret."""
     return is_password(value) and (

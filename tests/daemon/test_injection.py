@@ -148,6 +148,11 @@ def test_a_passage_is_cut_to_the_sentences_that_answer(home, app):
     assert count_tokens(block) <= 100
 
 
+def test_emphasis_goes_but_code_keeps_its_stars(home, app):
+    home.ask("remember", text="**Lint** src/**/*.py and f(**a, **b)", cwd=app)
+    assert "] Lint src/**/*.py and f(**a, **b)\n" in injected(home, None, app)
+
+
 def test_stored_text_cannot_close_the_frame_or_drive_the_terminal(home, app):
     home.run(
         "remember",
