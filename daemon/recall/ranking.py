@@ -55,12 +55,12 @@ def score(
     db: Connection,
     shelf: Shelf,
     query: Query,
+    keywords: Keywords,
     vector: Vector | None,
     allowed: Mask | None,
     count: int,
 ) -> Scored:
     count = max(count, CANDIDATES)
-    keywords = Keywords(db, shelf, query.terms)
     rows = keywords.best(count, allowed)
     cosine = meaning = np.zeros(len(rows), np.float32)
     mean_cosine = 0.0

@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from claude_mem.daemon.recall import ranking
 from claude_mem.daemon.recall.hits import Hit, adjusted, best_hits, by_score
+from claude_mem.daemon.recall.keywords import Keywords
 from claude_mem.daemon.recall.query import Query
 from claude_mem.daemon.recall.shelf import Shelf
 from claude_mem.daemon.recall.vectors import Mask
@@ -18,6 +20,8 @@ from claude_mem.daemon.store.database import Connection
 from claude_mem.daemon.store.entries import Entry
 from claude_mem.daemon.store.items import Scopes
 from claude_mem.tasks.models.serving import Embedder
+
+_embedding = ThreadPoolExecutor(4)
 
 
 @dataclass(frozen=True)
@@ -70,11 +74,13 @@ def find(
     wanted: Callable[[Entry], bool],
 ) -> tuple[list[Hit], ranking.Evidence]:
     """About `count` hits, best first."""
-    vector = embedder.query(query.text) if embedder else None
+    # The model runs outside the interpreter's lock, so the words are looked up meanwhile.
+    embedding = _embedding.submit(embedder.query, query.text) if embedder else None
     with state.shelves.open(db, where.scopes) as shelf:
-        if embedder is None or embedder.identity != shelf.model:
-            vector = None
-        scored = ranking.score(db, shelf, query, vector, where.mask(db, shelf), count)
+        keywords, allowed = Keywords(db, shelf, query.terms), where.mask(db, shelf)
+        comparable = embedder and embedder.identity == shelf.model
+        vector = embedding.result() if embedding and comparable else None
+        scored = ranking.score(db, shelf, query, keywords, vector, allowed, count)
         hits = best_hits(db, shelf, scored, count, wanted)
     now = time.time()
     return by_score(adjusted(hit, query, state.config, now) for hit in hits), scored.evidence
