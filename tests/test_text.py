@@ -27,6 +27,8 @@ NOW = datetime(2026, 6, 15, 12).timestamp()
         ("user id", "getUserById"),
         ("token_store", "the TokenStore class"),
         ("streaming", "streamed"),
+        ("choose", "We chose it"),
+        ("rewriting", "wasRewritten"),
         ("ｗｅｂｐ", "WebP"),
     ],
 )

@@ -1,6 +1,7 @@
 """From scored rows to hits: what each entry is, how it was used, and what it repeats."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -17,12 +18,19 @@ from claude_mem.daemon.store.entries import Entry
 from claude_mem.tasks.text.terms import terms
 
 EXACT = 2.0
+REASON = 1.25
 INTERIM = -1.3
 ASKED_TYPE = 1.5
 ASKED_SUMMARY = 5.0
 UNASKED_SUMMARY = -3.0
 NOT_CURRENT = -2.0
 ALIKE = 0.85
+
+_GIVES_A_REASON = re.compile(
+    r"\b(?:because|since|so that|cause[ds]?|reasons?|due to|to avoid)\b"
+    "|因[为為]|由[于於]|原因|[为為]了|以免|[导導]致",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,8 @@ def adjusted(hit: Hit, query: Query, config: Config, now: float) -> Hit:
     if query.literals:
         text = entry.text.lower()
         parts["exact"] = EXACT * sum(one in text for one in query.literals) / len(query.literals)
+    if query.asks_why and _GIVES_A_REASON.search(entry.text):
+        parts["reason"] = REASON
     if entry.interim:
         parts["interim"] = INTERIM
     if memory:

@@ -26,6 +26,7 @@ _QUESTION = re.compile(
     r"|[吗呢]\W*$|什么|怎[么样]|如何|为何|哪|多[少久]|是否|来着|(.)[不没]\1"
 )
 _REQUEST = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b(?! re(?:mind|call|member))|帮我")
+_WHY = re.compile(r"\b(?:why|reasons?|rationale)\b|为什么|为何|为啥|原因")
 _PAST = re.compile(
     r"\b(?:did(?:n't)? (?:we|i)|(?:we|i) (?:decided|agreed|said|chose|settled|discussed)|remember"
     r"|remind|last (?:time|week|month)|yesterday|earlier|previously"
@@ -52,6 +53,7 @@ class Query:
     literals: tuple[str, ...] = ()  # identifiers, paths and quotations, in lower case
     names: frozenset[str] = frozenset()  # the terms of those, and of capitalized words
     asks: bool = False  # a polite request does not
+    asks_why: bool = False
     looks_back: bool = False
     types: frozenset[str] = frozenset()
     period: Period | None = None
@@ -71,6 +73,7 @@ def parse_query(raw: str, now: float) -> Query:
         tuple(sorted(literal.lower() for literal in literals)),
         frozenset(term for name in (*literals, *_NAME.findall(text)) for term in terms(name)[:1]),
         bool(_QUESTION.search(plain)) and not _REQUEST.search(plain),
+        bool(_WHY.search(plain)),
         bool(_PAST.search(plain)),
         frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
         period_in(plain, now),

@@ -20,13 +20,14 @@ WEIGHTS = {
     "words": 5.3,
     "words nearby": 3.5,
     "question": 0.7,
-    "earlier turn": 0.45,
+    "earlier turn": 0.3,
     "conversation": 1.2,
     "brevity": -1.8,
     "depth": -1.5,
     "period": 2.5,
     "latest": 1.5,
 }
+BEST_OF_A_CONVERSATION = (0.8, 0.15, 0.15)  # a subject comes up more than once
 FULL_LENGTH = 30  # terms; a shorter passage is less likely to hold an answer
 MEMORY_LENGTH = 14  # a memory is short because it was distilled
 DEEPEST = 3000  # characters; conclusions come early in a message
@@ -105,18 +106,23 @@ def _context(shelf: Shelf, rows: Rows, match: Vector) -> dict[str, Vector]:
     said = match * (source != Source.SUMMARY)
     after_a_question = _best(turn, said * shelf.asks.values[rows], turn - 1)
     after_a_prompt = _best(turn, said, turn - 1) * (source == Source.ASSISTANT)
+    conversation = sum(
+        share * _best(session, match, session, nth)
+        for nth, share in enumerate(BEST_OF_A_CONVERSATION)
+    )
     return {
         "question": np.maximum(after_a_question, 0.6 * after_a_prompt),
         "earlier turn": _best(turn, said, turn - 2),
-        "conversation": _best(session, match, session),
+        "conversation": np.where(session < 0, match, conversation),  # as when added by hand
     }
 
 
-def _best(keys: Rows, values: Vector, wanted: Rows) -> Vector:
-    """For each wanted key, the greatest value under it, or 0."""
+def _best(keys: Rows, values: Vector, wanted: Rows, nth: int = 0) -> Vector:
+    """For each wanted key, the greatest value under it but `nth`, or 0."""
     order = np.lexsort((values, keys))
-    last = order[np.searchsorted(keys[order], wanted, side="right") - 1]
-    best: Vector = values[last] * (keys[last] == wanted)
+    place = np.searchsorted(keys[order], wanted, side="right") - 1 - nth
+    found = order[place.clip(0)]
+    best: Vector = values[found] * ((keys[found] == wanted) & (place >= 0))
     return best
 
 
@@ -133,7 +139,9 @@ def _time(shelf: Shelf, rows: Rows, query: Query) -> dict[str, Vector]:
     signals: dict[str, Vector] = {}
     times = shelf.time.values[rows]
     if query.period:
-        signals["period"] = (times.clip(*query.period) == times).astype(np.float32)
+        # In a question the time is what is asked about; elsewhere it may be a deadline or a log's.
+        inside = times.clip(*query.period) == times
+        signals["period"] = inside * np.float32(2 if query.asks else 1)
     if query.wants_latest and len(rows):
         signals["latest"] = 0.5 ** ((times.max() - times) / (2 * 86_400))
     return signals

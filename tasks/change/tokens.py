@@ -7,8 +7,8 @@ from functools import cache
 from importlib.resources import files
 
 from claude_mem.tasks.change import words
-from claude_mem.tasks.text.function_words import CHINESE_PARTICLES
-from claude_mem.tasks.text.terms import UNSPACED, UNSPACED_CHARACTER, terms
+from claude_mem.tasks.text.terms import UNSPACED, UNSPACED_CHARACTER, stem, terms
+from claude_mem.tasks.text.vocabulary import CHINESE_PARTICLES
 
 LONGEST_PHRASE = 5
 NAME = frozenset({"name"})
@@ -79,8 +79,9 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _stem(piece: str) -> str:
+    """Irregular forms stay apart: "gave" tells of a change, and "give" does not."""
     word = piece.lstrip("'").lower()
-    return (terms(word) or [word])[0] if word.isascii() and word.isalpha() else word
+    return stem(word) if word.isascii() and word.isalpha() and terms(word) else word
 
 
 def _key(phrase: str) -> tuple[str, ...]:

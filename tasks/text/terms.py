@@ -10,7 +10,7 @@ from typing import Any
 import opencc
 import Stemmer
 
-from claude_mem.tasks.text.function_words import CHINESE, CHINESE_PARTICLES, ENGLISH
+from claude_mem.tasks.text.vocabulary import BASE_FORMS, CHINESE, CHINESE_PARTICLES, ENGLISH
 
 # Han, kana and hangul: scripts that are indexed by pairs of characters, not by words.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -49,6 +49,11 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_chunks.__getitem__, chunks)))
 
 
+def stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
 def is_unspaced(text: str) -> bool:
     """Whether it is written in Chinese, Japanese or Korean, be it among English identifiers."""
     return not text.isascii() and 10 * len(UNSPACED_CHARACTER.findall(text)) > len(text)
@@ -82,8 +87,7 @@ def _word_terms(word: str) -> list[str]:
             words += [
                 part for part in map(str.lower, parts) if len(part) > 1 and part not in ENGLISH
             ]
-    with _stemmer_lock:
-        return list(_stemmer.stemWords(words)) if words[0] else []
+    return [stem(BASE_FORMS.get(word, word)) for word in words] if words[0] else []
 
 
 def _pairs(run: str) -> list[str]:

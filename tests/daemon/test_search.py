@@ -145,3 +145,13 @@ def test_a_cached_result_gives_way_to_any_write(home, app):
     assert found(home, "deploys", app) == ["Deploys are on Mondays"]
     home.ask("forget", ids=[first["id"]])
     assert found(home, "deploys", app) == []
+
+
+@pytest.mark.parametrize("question", ["Why are exports streamed?", "导出为什么是流式的？"])
+def test_a_question_of_why_prefers_the_passage_with_a_reason(home, app, question):
+    for reply in ("Exports are streamed now.", "Exports are streamed since files got huge."):
+        home.converse(app, "Have a look", reply)
+    home.sync()
+    first, second, *_ = hits(home, question, app, explain=True)
+    assert "huge" in first["text"]
+    assert "reason" in first["explain"].keys() - second["explain"].keys()

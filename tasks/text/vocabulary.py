@@ -1,5 +1,6 @@
-"""Words that carry no subject, and so are no evidence that two texts are related."""
+"""What keyword search has to know of the two languages."""
 
+# Function words carry no subject, and so are no evidence that two texts are related.
 _ENGLISH = """
 a about above after again all also am an and any anything are aren't as at be because been before
 being below between both but by can can't cannot could couldn't did didn't do does doesn't doing
@@ -20,6 +21,28 @@ _CHINESE = """
 然后 就是 应该 时候 现在 帮我 谢谢 好的 的话
 """
 
+# A stemmer misses these, and "why did we choose" is answered by "we chose". Forms that are as
+# often another word (left, bit, saw, shot) are not here.
+_IRREGULAR = """
+become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought
+catch:caught child:children choose:chose,chosen come:came deal:dealt draw:drew,drawn
+drive:drove,driven eat:ate,eaten fall:fell,fallen feed:fed feel:felt fight:fought find:found
+fly:flew,flown forbid:forbade,forbidden forget:forgot,forgotten freeze:froze,frozen
+give:gave,given go:went,gone grow:grew,grown hang:hung hear:heard hide:hid,hidden hold:held
+index:indices keep:kept know:knew,known lead:led learn:learnt lose:lost make:made mean:meant
+meet:met override:overrode,overridden overwrite:overwrote,overwritten pay:paid rebuild:rebuilt
+rerun:reran rewrite:rewrote,rewritten ride:rode,ridden run:ran say:said see:seen sell:sold
+send:sent show:shown shrink:shrank,shrunk sing:sang,sung sit:sat sleep:slept speak:spoke,spoken
+spend:spent stand:stood steal:stole,stolen swim:swam take:took,taken teach:taught tell:told
+think:thought throw:threw,thrown understand:understood undo:undid,undone wake:woke,woken
+wear:wore,worn win:won write:wrote,written
+"""
+
+BASE_FORMS = {
+    form: base
+    for base, forms in (entry.split(":") for entry in _IRREGULAR.split())
+    for form in forms.split(",")
+}
 ENGLISH = frozenset(_ENGLISH.split())
 CHINESE = frozenset(_CHINESE.split())
 # These also occur inside real words (目的, 存在), so pairs that hold one of them are kept.
