@@ -2,12 +2,15 @@
 
 import json
 import re
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import Home, Transcript
 from benchmarks.speed.measuring import cpu_seconds, megabytes, row, seconds, wait_for
+from claude_mem.daemon.store.statistics import files_to_capture
 
 IDLE_SECONDS = 120
 
@@ -70,10 +73,12 @@ def _capture(files: list[Path], copies: int) -> tuple[float, int]:
                 target.write_bytes(re.sub(ids, rb"\g<1>%d-" % copy, file.read_bytes()))
         home.sync()
         home.transcripts.parent.mkdir()
-        start = time.perf_counter()
-        waiting.rename(home.transcripts)
-        home.ask("sync", wait=0)
-        wait_for(lambda: "capture" not in home.ask("status")["jobs"], 0.02 * copies)
+        # Asking for the status this often would take the daemon's time, so we look for ourselves.
+        with closing(sqlite3.connect(home.paths.data / "memory.db")) as db:
+            start = time.perf_counter()
+            waiting.rename(home.transcripts)
+            home.ask("sync", wait=0)
+            wait_for(lambda: not files_to_capture(db), 0.02)
         return time.perf_counter() - start, megabytes(home, "VmHWM")
 
 
