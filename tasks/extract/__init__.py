@@ -60,13 +60,16 @@ def _stated(
     kept = judge.worth_keeping(judge.candidates(message, before), embed, model, weights)
     inferred = [pair for pair in kept if not judge.is_plain(pair[0])]
     surplus = sorted(inferred, key=lambda pair: -pair[1])[MOST_INFERRED:]
-    return [
-        (text, describe.type_of(candidate.cues, message.kind == "correction"), confidence)
-        for candidate, confidence in kept
-        if (candidate, confidence) not in surplus
-        and not choices.is_bare_pick(candidate.sentence.text)
-        for text in wording.statements(candidate.sentence)
-    ]
+    findings: list[Finding] = []
+    for candidate, confidence in kept:
+        if (candidate, confidence) in surplus or choices.is_bare_pick(candidate.sentence.text):
+            continue
+        texts = wording.statements(candidate.sentence)
+        for text in texts:
+            found = (len(texts) > 1 and judge.cues_in(text)) or candidate.cues
+            type = describe.type_of(found, message.kind == "correction")
+            findings.append((text, type, confidence))
+    return findings
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

@@ -3,6 +3,7 @@
 import re
 
 from claude_mem.tasks.extract import cues
+from claude_mem.tasks.extract.clauses import clauses
 from claude_mem.tasks.extract.cues import pattern
 from claude_mem.tasks.extract.prose import Sentence, finished, is_chinese, length, shortened
 from claude_mem.tasks.text.terms import simplified, terms
@@ -49,13 +50,6 @@ _ASKS_YOU = pattern(r"""
 _TRAILER = pattern(r"""
     ,? (i said|please|ok|okay|thanks|as i said( before)?)[.!]*$|(?<=\S)[ ]*[😀-🙏]+$
 """)
-_RULE_VERBS = "use|start|begin|end|include|add|keep|put|write|name|prefix|import"
-_NEXT_RULE = pattern(rf"""
-    ,? and (?=(always|never|make sure|{_RULE_VERBS}) \S+ \S+|for \w+ \w+,)|; (?=always|never|we )
-""")
-_SHARED_VERB = pattern(rf"""
-    (.*?\b(?:{_RULE_VERBS}) )(.+? (with|for|in) \S+?),? and (\w[\w ]+ \3 \S+)
-""")
 _GIVES_REASON = pattern(r"""
     ^(because|otherwise|that way|(this|that|it) (is to|is because|helps|keeps|avoids|prevents|breaks
     |makes
@@ -84,7 +78,7 @@ def statements(sentence: Sentence) -> list[str]:
     text = _with_antecedent(_without_fillers(sentence.text), sentence.previous)
     if _takes_back(sentence) and not is_chinese(text) and "instead" not in text:
         text = f"{text.rstrip('.!')} instead"
-    parts = [finished(shortened(part, LONGEST)) for part in _parts(text) if has_substance(part)]
+    parts = [finished(shortened(part, LONGEST)) for part in clauses(text) if has_substance(part)]
     if len(parts) == 1 and _GIVES_REASON.search(simplified(sentence.following)):
         explained = f"{parts[0]}{'' if is_chinese(text) else ' '}{finished(sentence.following)}"
         return [explained] if length(explained) <= LONGEST else parts
@@ -129,20 +123,3 @@ def _with_antecedent(text: str, previous: str) -> str:
     if fits and re.match(r"(?i)(it|they|that|because)\b(?!'s| turn)", text) and asserted(previous):
         return f"{finished(without_opening(previous))} {finished(text)}"
     return text
-
-
-def _parts(text: str) -> list[str]:
-    """Two rules in one sentence come apart, so that either can change alone."""
-    if is_chinese(text):
-        clauses = re.split(r"[，,]", text)
-        are_rules = all(re.search("一律|[统統]一|必[须須]|[决決]定", clause) for clause in clauses)
-        return clauses if are_rules else [text]
-    if cues.CHANGED.search(text) or cues.FORBIDS.search(text):
-        return [text]
-    first, *rest = _NEXT_RULE.split(text, maxsplit=1)[:: _NEXT_RULE.groups + 1]
-    is_rule = length(first) >= 4 and re.search(rf"(?i)\b(always|never|{_RULE_VERBS})\b", first)
-    if rest and is_rule and not re.search(r"\b(it|them)\b", rest[0]):
-        return [first, *_parts(rest[0])]
-    if shared := _SHARED_VERB.fullmatch(text):
-        return [shared[1] + shared[2], shared[1] + shared[4]]
-    return [text]

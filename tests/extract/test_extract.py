@@ -97,6 +97,36 @@ def test_two_rules_in_a_sentence_come_apart(said):
     ]
 
 
+def test_each_statement_of_a_sentence_has_its_own_type(said):
+    found = said("We use MySQL for the database, and please never use default exports in this repo")
+    assert [(memory.text, memory.type) for memory in found] == [
+        ("We use MySQL for the database.", "fact"),
+        ("Never use default exports in this repo.", "preference"),
+    ]
+    assert texts(said("数据库用 MySQL，缓存用 Redis")) == ["数据库用 MySQL。", "缓存用 Redis。"]
+
+
+def test_an_errand_that_came_along_is_dropped(said):
+    assert texts(said("We use MySQL for the database, please add a users table")) == [
+        "We use MySQL for the database."
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If the build fails, never retry, and always read the log.",
+        "We use Redis for caching, and it must never hold sessions.",
+        "We switched to PostgreSQL, so never use MySQL syntax.",
+        "We no longer use Jest, we use Vitest.",
+        "图表以后都用 AntV，不用 ECharts 了。",
+        "导出改成流式的，避免占用太多内存。",
+    ],
+)
+def test_clauses_that_need_each_other_stay_together(said, text):
+    assert texts(said(text)) == [text]
+
+
 def test_the_reason_is_kept(said):
     text = "Never run the seeder on staging. It breaks the demo accounts."
     assert texts(said(text)) == [text]
