@@ -40,11 +40,9 @@ class Keywords:
 
     def coverage(self, rows: Rows) -> tuple[Vector, Vector]:
         """The share of the query, by rarity, in each row, and in it and its neighbours together."""
-        session = self._shelf.session.values
-        window = (rows[:, None] + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(session) - 1)
-        window = np.where(session[window] == session[rows, None], window, rows[:, None])
+        window = self._neighbours(rows)
         own, nearby = np.zeros((2, len(rows)), np.float32)
-        has_term = np.zeros(len(session), bool)
+        has_term = np.zeros(len(self._shelf), bool)
         for rarity, found in self._found:
             has_term[found] = True
             seen = has_term[window]
@@ -52,6 +50,16 @@ class Keywords:
             own += rarity / self._total * seen[:, NEARBY]
             nearby += rarity / self._total * seen.any(axis=1)
         return own, nearby
+
+    def _neighbours(self, rows: Rows) -> Rows:
+        """The rows around each. Where one was not said next to it, the row itself stands in."""
+        shelf, own = self._shelf, rows[:, None]
+        session, turn = shelf.session.values, shelf.turn.values
+        window = (own + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(shelf) - 1)
+        together = (session[window] == session[own]) & (abs(turn[window] - turn[own]) <= NEARBY)
+        # Memories and summaries are stored side by side, whatever each is about.
+        is_passage = shelf.source.values[window] < items.Source.MEMORY
+        return np.where(together & is_passage, window, own)
 
     def _add(self, db: Connection, term: str, weight: float) -> None:
         shelf = self._shelf

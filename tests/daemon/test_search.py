@@ -138,6 +138,17 @@ def test_time_words_and_freshness_order_near_ties(home, app):
     assert 0 == min(freshness) < max(freshness) <= 0.15
 
 
+def test_a_memory_gets_no_credit_for_the_words_of_the_memory_stored_beside_it(home, app):
+    chatter = ["Noted.", "Tidy up the footer", "The footer is tidy.", "Thanks a lot", "Welcome."]
+    home.converse(app, "We use Bazel", *chatter, "We deploy on Fridays", days_ago=3)
+    home.sync()
+    memories = hits(home, "Bazel", app, explain=True, type="fact")
+    assert [(hit["text"], "words nearby" in hit["explain"]) for hit in memories] == [
+        ("We use Bazel.", True),
+        ("We deploy on Fridays.", False),
+    ]
+
+
 def test_a_cached_result_gives_way_to_any_write(home, app):
     first = home.ask("remember", text="Deploys are on Tuesdays", cwd=app)
     assert found(home, "deploys", app) == found(home, "deploys", app) == [first["text"]]
