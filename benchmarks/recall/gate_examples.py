@@ -22,7 +22,7 @@ from claude_mem.tasks.formats import read_transcript
 from claude_mem.tasks.models.serving import Embedder
 from claude_mem.tasks.records import Message
 
-SMALL_SIZES = (1, 1, 2, 2, 3, 3, 5, 5, 10, 10, 10, 20, 30)
+SMALL_SIZES = (1, 1, 2, 2, 3, 3, 5, 5, 10, 10, 10, 20, 30) * 4
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _real_prompts_elsewhere(home: Home, coding: list[Question]) -> Iterator[Tria
                 if isinstance(said, Message) and said.role == "user":
                     for elsewhere in (
                         chance.choice(unrelated),
-                        home.project(f"short-{chance.randrange(26)}"),
+                        home.project(f"short-{chance.randrange(len(SMALL_SIZES))}"),
                     ):
                         yield Trial(project.name, "real prompts", said.text, (elsewhere,), False)
                     yield Trial(
@@ -129,7 +129,7 @@ def _on_short_memories(home: Home) -> Iterator[Trial]:
     memories = [memory for memory, *_ in rows if memory]
     prompts = [(f"short {at % 4}", row[0], one) for at, row in enumerate(rows) for one in row[1:]]
     chance = random.Random(0)
-    for number, size in enumerate(SMALL_SIZES * 2):
+    for number, size in enumerate(SMALL_SIZES):
         project, held = home.project(f"short-{number}"), chance.sample(memories, size)
         for memory in held:
             home.ask("remember", text=memory, cwd=project)

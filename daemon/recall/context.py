@@ -10,7 +10,13 @@ from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.brief import brief_for
 from claude_mem.daemon.recall.hits import Hit, distinct, with_successors
 from claude_mem.daemon.recall.query import Query, parse_query, weigh_terms
-from claude_mem.daemon.recall.routine import is_vague, says_something, subject_terms, typed_text
+from claude_mem.daemon.recall.routine import (
+    is_vague,
+    names_a_subject,
+    says_something,
+    subject_terms,
+    typed_text,
+)
 from claude_mem.daemon.recall.search import Where, find
 from claude_mem.daemon.state import State
 from claude_mem.daemon.store import injections, messages
@@ -72,8 +78,11 @@ def inject(
 def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
     config = state.config
     embedder = state.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
-    if audience.session and is_vague(query):
-        query = _with_last_turns(db, query, audience.session.id)
+    if is_vague(query):
+        if audience.session:
+            query = _with_last_turns(db, query, audience.session.id)
+        if not names_a_subject(query):
+            return []
 
     def wanted(entry: Entry) -> bool:
         return (

@@ -31,14 +31,19 @@ fitted: Fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 def features(hit: Hit, query: Query, evidence: Evidence) -> dict[str, float]:
+    is_sure = float(hit.entry.is_sure_memory)
+    prompt_length = math.log(min(len(query.text.encode()), 80))
     return {
         "cosine": 10 * hit.cosine,
-        "is a sure memory": float(hit.entry.is_sure_memory),
+        "is a sure memory": is_sure,
         "length of the hit": math.log(min(len(hit.entry.text.encode()), 300)),
         "size of the history": math.log(evidence.size),
-        "length of the prompt": math.log(min(len(query.text.encode()), 80)),
+        "length of the prompt": prompt_length,
         "length past a sentence": math.log(min(max(len(query.text.encode()), 140), 400)),
         "share matched": 3 * hit.coverage,
+        # A memory has few words, so sharing any says more, and a short prompt is its equal.
+        "share matched by a memory": is_sure * 3 * math.sqrt(hit.coverage),
+        "length of the prompt, for a memory": is_sure * (prompt_length - math.log(40)),
         "is a question": float(query.asks),
         "names something unheard of": float(bool(query.names & evidence.missing)),
     }

@@ -33,6 +33,8 @@ _ROUTINE = frozenset(
         "看看 代码 来 去 说 下 上"
     )
 )
+# These say that something was talked about, and not what.
+_TALK = frozenset(terms("settle decide discuss talk say thing stuff 之前 上次 当时 决定 讨论 事情"))
 
 
 def typed_text(prompt: str) -> str:
@@ -55,6 +57,12 @@ def is_vague(query: Query) -> bool:
     """It points at something said before, and hardly names it."""
     named = sum(query.terms[term] for term in subject_terms(query))
     return query.looks_back and named <= 3 and bool(_POINTS_BACK.search(query.text))
+
+
+def names_a_subject(query: Query) -> bool:
+    return any(
+        term not in _TALK and (term.isascii() or len(term) == 1) for term in subject_terms(query)
+    )
 
 
 def says_something(entry: Entry, query: Query) -> bool:

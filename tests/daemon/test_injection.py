@@ -102,6 +102,8 @@ def test_a_vague_prompt_is_read_with_the_last_turns(home, app):
     home.sync()
     assert "Redis" in injected(home, "did we settle that thing?", app, session=now.session)
     assert injected(home, "did we settle that thing?", app) == ""
+    assert injected(home, "之前那个事定了吗", app) == ""
+    assert "Redis" in injected(home, "did we settle that cache thing?", app)
 
 
 def test_the_receipt_and_recall_can_be_turned_off(home, app):
