@@ -49,7 +49,6 @@ class Exported:
     """
 
     def __init__(self, folder: Path, token_limit: int, threads: int) -> None:
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.enable_cpu_mem_arena = False  # it would keep the longest text's memory for good

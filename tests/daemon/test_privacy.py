@@ -159,6 +159,21 @@ def test_ignore_files_follow_gitignore(tmp_path, monkeypatch, where, patterns, h
     )
 
 
+def test_no_dependency_keeps_a_device_id_or_events_to_send_later(home, app):
+    cache = home.path / "cache"
+    cache.mkdir()
+    (cache / "claude-mem").symlink_to(home.paths.models.parent)
+    # A bare environment: onnxruntime sends nothing anyway where it sees a CI's variables.
+    home.env = {name: home.env[name] for name in ("HOME", "PATH", "CLAUDE_MEM_HOME")}
+    home.env["XDG_CACHE_HOME"] = str(cache)
+    home.converse(app, "We use Redis for the cache", "Its entries now expire after an hour.")
+    home.sync()
+    assert "reranker" in home.run("search", "cache", "--explain", cwd=app).stdout
+    home.stop()
+    assert {path.name for path in home.path.iterdir()} == {".claude", "cache", "mem", "src"}
+    assert [path.name for path in cache.iterdir()] == ["claude-mem"]
+
+
 def test_everything_works_with_loopback_alone_and_nothing_tries_to_get_out(home, app):
     if not shutil.which("unshare") or subprocess.run(["unshare", "-rn", "true"]).returncode:
         pytest.skip("network namespaces are not available")
