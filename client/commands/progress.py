@@ -35,12 +35,12 @@ def waiting(label: str) -> Iterator[Callable[[str], None]]:
         with Console(stderr=True).status(label) as spinner:
             yield spinner.update
         return
-    last_line = time.monotonic() - LINE_SECONDS
+    last_time, last_text = time.monotonic() - LINE_SECONDS, ""
 
     def now_and_then(text: str) -> None:
-        nonlocal last_line
-        if time.monotonic() - last_line >= LINE_SECONDS:
-            last_line = time.monotonic()
+        nonlocal last_time, last_text
+        if text != last_text and time.monotonic() - last_time >= LINE_SECONDS:
+            last_time, last_text = time.monotonic(), text
             note(text)
 
     yield now_and_then
