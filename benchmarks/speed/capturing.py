@@ -18,19 +18,23 @@ IDLE_SECONDS = 120
 def backfill(data: Path) -> None:
     files = sorted((data / "transcripts/claude-code").rglob("*.jsonl"))
     lines = [line for file in files for line in file.read_bytes().splitlines() if line.strip()]
+    # In turns, since a machine's speed drifts.
     runs = [
-        (_capture(files, 1), seconds(lambda: all(json.loads(line) or True for line in lines)))
+        (
+            seconds(lambda: all(json.loads(line) or True for line in lines)),
+            *_capture(files, 1),
+            *_capture(files, 10),
+        )
         for _ in range(5)
     ]
-    usual, parsing = median(run[0][0] for run in runs), median(run[1] for run in runs)
+    parsing, usual, usual_peak, tenfold, tenfold_peak = map(median, zip(*runs, strict=True))
     row(
         "Backfill until keyword search works",
         f"{usual / parsing:.2f}x ({usual:.2f} s against {parsing:.2f})",
     )
-    tenfold, memory = _capture(files, 10)
     row(
         "Ten times the transcripts",
-        f"{tenfold / usual:.2f}x; peak {memory} MB against {runs[0][0][1]}",
+        f"{tenfold / usual:.2f}x; peak {tenfold_peak} MB against {usual_peak}",
     )
 
 
