@@ -1,7 +1,7 @@
 """The exported embedder against sentence-transformers."""
 
 import random
-from statistics import mean
+from statistics import mean, median
 
 import torch
 
@@ -21,7 +21,10 @@ def measure(passages: list[str]) -> None:
     ours, reference = Embedder(name, cache), Reference("embedder", name, offline=True).model
     sample = random.Random(0).sample(passages, 640)
     agreement = mean((ours(sample[:64]) * reference.encode(sample[:64])).sum(axis=1).tolist())
-    theirs, own = seconds(lambda: reference.encode(sample)), seconds(lambda: ours(sample))
+    runs = [
+        (seconds(lambda: reference.encode(sample)), seconds(lambda: ours(sample))) for _ in range(3)
+    ]
+    theirs, own = map(median, zip(*runs, strict=True))
     row(
         "Passages embedded a second",
         f"{theirs / own:.2f}x ({len(sample) / own:.0f} a second; mean cosine {agreement:.3f})",
