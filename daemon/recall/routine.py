@@ -66,7 +66,7 @@ def names_a_subject(query: Query) -> bool:
 
 
 def says_something(entry: Entry, query: Query) -> bool:
-    """A bare question, or an assistant saying what it is about to do, is not worth injecting."""
+    """Not a bare question, the same prompt again, or an assistant saying what it is about to do."""
     if entry.type == "summary":  # it retells what is found in full
         return "summary" in query.types
     if entry.memory or len(entry.text) > 300:
@@ -77,4 +77,5 @@ def says_something(entry: Entry, query: Query) -> bool:
         if not piece.endswith(("?", "？"))
         and not (entry.role == "assistant" and _NARRATION.search(piece))
     ]
-    return len(set(terms(" ".join(statements))) - _ROUTINE) >= (8 if entry.interim else 2)
+    said = set(terms(" ".join(statements))) - _ROUTINE
+    return len(said) >= (8 if entry.interim else 2) and not said <= query.terms.keys()

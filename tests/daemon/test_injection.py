@@ -106,6 +106,15 @@ def test_a_vague_prompt_is_read_with_the_last_turns(home, app):
     assert "Redis" in injected(home, "did we settle that cache thing?", app)
 
 
+def test_a_prompt_typed_before_brings_its_answer_and_not_itself(home, app):
+    prompt = "Update the release notes with the recent exporter changes"
+    home.converse(app, prompt, "The release notes now cover the streaming exporter.", days_ago=5)
+    home.sync()
+    block = injected(home, prompt, app)
+    assert "streaming exporter" in block
+    assert prompt not in block
+
+
 def test_the_receipt_and_recall_can_be_turned_off(home, app):
     home.ask("remember", text=STREAMED, cwd=app)
     home.configure(receipt=False)
