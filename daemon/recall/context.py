@@ -76,13 +76,13 @@ def inject(
 
 
 def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
-    config = state.config
-    embedder = state.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
     if is_vague(query):
         if audience.session:
             query = _with_last_turns(db, query, audience.session.id)
         if not names_a_subject(query):
             return []
+    config = state.config
+    embedder = state.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
 
     def wanted(entry: Entry) -> bool:
         return (
