@@ -15,7 +15,6 @@ from claude_mem.tasks.models.exported import MANIFEST_FILE, Exported, Manifest, 
 from claude_mem.tasks.records import Vector
 
 EXPORT_SECONDS = 3600
-QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 
 class ModelError(Exception):
@@ -57,7 +56,6 @@ def load(
         manifest = Manifest.read(folder)
         if manifest.passed:
             return Exported(folder, manifest.token_limit, threads), manifest
-        os.environ.update(QUIET)
         from claude_mem.tasks.models.reference import Reference
 
         return Reference(purpose, name, offline=True), manifest
@@ -75,7 +73,6 @@ def _export(purpose: Purpose, name: str, folder: Path) -> None:
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
-            env=os.environ | QUIET,
         ) as child,
     ):
         if child.wait(EXPORT_SECONDS):
