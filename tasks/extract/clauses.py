@@ -52,11 +52,12 @@ def _independent(text: str) -> list[str]:
     first, *rest = _JOINT.split(text)
     found = [first]
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
-        before, after = simplified(found[-1]), simplified(_POLITE.sub("", clause))
+        bare = _POLITE.sub("", clause)
+        before, after = simplified(found[-1]), simplified(bare)
         if _is_errand(after) and _has(before, _STATES) and not _has(before, _ORDERS):
             found.append(clause)
         elif _starts_anew(before, joint, after):
-            found.append(_POLITE.sub("", clause))
+            found.append(bare)
         else:
             found[-1] += joint + clause
     return [clause for clause in found if not _is_errand(simplified(clause))] or [text]
