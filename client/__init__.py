@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 __all__ = ["Exchange", "Item", "MemError", "Memory"]
 
 if TYPE_CHECKING:
-    from claude_mem.client.api import Exchange, Item, Memory
-    from claude_mem.client.errors import MemError
+    from .api import Exchange, Item, Memory
+    from .errors import MemError
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,3 +1,3 @@
-from claude_mem.client.cli import main
+from .cli import main
 
 main()

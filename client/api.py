@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from claude_mem.client.connection import request
-from claude_mem.client.errors import MemError
-from claude_mem.client.protocol import Json
+from .connection import request
+from .errors import MemError
+from .protocol import Json
 
 MemoryType = Literal["decision", "preference", "fact", "warning", "summary"]
 

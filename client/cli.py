@@ -6,9 +6,9 @@ from importlib import import_module
 
 import click
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.release import RELEASE
-from claude_mem.client.terminal import note
+from .errors import MemError
+from .release import RELEASE
+from .terminal import note
 
 # A command's name, and where it is in claude_mem.client.commands.
 COMMANDS = {

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from claude_mem.client.errors import MemError
+from .errors import MemError
 
 DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 

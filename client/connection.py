@@ -5,11 +5,11 @@ import socket
 import time
 from typing import Any
 
-from claude_mem.client import protocol
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import Paths
-from claude_mem.client.protocol import Json
-from claude_mem.client.release import RELEASE
+from . import protocol
+from .errors import MemError
+from .paths import Paths
+from .protocol import Json
+from .release import RELEASE
 
 ANSWER_SECONDS = 120
 # These take as long as the store is large.
@@ -33,7 +33,7 @@ def exchange(message: Json, paths: Paths, *, start: bool = True) -> Json:
     reply = _send(frame, paths, timeout)
     outdated = reply is not None and reply.get("error", {}).get("code") == "outdated"
     if start and (reply is None or outdated):
-        from claude_mem.client import lifecycle  # everyday commands do without subprocess
+        from . import lifecycle  # everyday commands do without subprocess
 
         if outdated:
             lifecycle.stop_daemon(paths)

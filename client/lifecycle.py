@@ -9,9 +9,9 @@ import sys
 import tempfile
 import time
 
-from claude_mem.client.connection import connect
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import Paths, location_environment
+from .connection import connect
+from .errors import MemError
+from .paths import Paths, location_environment
 
 # -P: a module in the user's working directory must not stand in for one of ours.
 DAEMON_COMMAND = [sys.executable, "-P", "-m", "claude_mem.daemon"]

@@ -7,11 +7,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from claude_mem.client.connection import request
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import APP
-from claude_mem.client.protocol import Json
-from claude_mem.client.release import RELEASE
+from .connection import request
+from .errors import MemError
+from .paths import APP
+from .protocol import Json
+from .release import RELEASE
 
 MOST_HITS = 8
 SEARCH_TOKENS, CONVERSATION_TOKENS, RECEIPT_TOKENS = 1500, 3000, 200

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from claude_mem.client.errors import MemError
+from .errors import MemError
 
 APP = "claude-mem"
 LONGEST_SOCKET_PATH = 103  # macOS; Linux allows 107

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgpack
 
-from claude_mem.client.errors import MemError
+from .errors import MemError
 
 VERSION = 1
 LARGEST_REQUEST = 16 * 2**20

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from claude_mem.client.protocol import Json
+from .protocol import Json
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
 

@@ -7,9 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.lifecycle import ALREADY_RUNNING, stop_daemon
-from claude_mem.client.paths import Paths, location_environment
+from ..client.errors import MemError
+from ..client.lifecycle import ALREADY_RUNNING, stop_daemon
+from ..client.paths import Paths, location_environment
 
 
 def hold_lock(path: Path) -> bool:
@@ -41,7 +41,7 @@ def main(flags: list[str]) -> int:
     if not hold_lock(paths.data / "store.lock"):
         raise MemError("in_use", f"A daemon with another HOME is using {paths.data}. Stop it.")
 
-    from claude_mem.daemon.process import serve
+    from .server.process import serve
 
     if serve(paths, foreground="--foreground" in flags) == "restart":
         os.execv(sys.executable, sys.orig_argv)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from claude_mem.tasks.redact import redact
+from .redact import redact
 
 MAX_MESSAGE_CHARS = 100_000  # a long plan has about 20,000
 

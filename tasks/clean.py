@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from claude_mem.tasks.admit import MAX_MESSAGE_CHARS, sanitize, without_private
-from claude_mem.tasks.records import FRAME_TAG
+from .admit import MAX_MESSAGE_CHARS, sanitize, without_private
+from .records import FRAME_TAG
 
 MAX_PROMPT_CHARS = 200_000  # nobody types or pastes more; plugins that prompt the model do
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from claude_mem.tasks.text.sentences import sentence_spans, without_spans
-from claude_mem.tasks.text.terms import terms
+from .text.sentences import sentence_spans, without_spans
+from .text.terms import terms
 
 # How an assistant brings in something that it was told.
 _ATTRIBUTION = frozenset(

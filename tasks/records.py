@@ -14,8 +14,19 @@ Role = Literal["user", "assistant"]
 MemoryType = Literal["decision", "preference", "fact", "warning", "summary"]
 
 # The user gives a prompt, a correction (after rejecting a tool call) or an answer (to the
-# assistant's question). The assistant gives a reply or a plan.
-MessageKind = Literal["prompt", "correction", "answer", "reply", "plan"]
+# assistant's question). The assistant gives a reply, a plan, a recap (the summary that a
+# compaction leaves), the conversation's title, or the message of a commit or pull request.
+MessageKind = Literal["prompt", "correction", "answer", "reply", "plan", "recap", "title", "commit"]
+
+# Whose words a message holds. Only a person's have authority. A script drives a headless run;
+# other is what was pasted, or copied from somebody else's history.
+Author = Literal["person", "script", "other", "assistant"]
+
+# What was pasted into a prompt is a message of its own, with this after the prompt's id.
+PASTED = "#pasted"
+
+# What a rule can be for, and a prompt can ask for.
+Activity = Literal["commit", "pr", "review", "test", "release", "plan", "docs", "deps", "code"]
 
 # Everything that we inject sits in this element, which is how readers know it again.
 FRAME_TAG = "claude-mem"
@@ -23,10 +34,14 @@ FRAME_TAG = "claude-mem"
 
 @dataclass(frozen=True, slots=True)
 class Session:
+    """A conversation, and where it stands at one of its events."""
+
     id: str
     client: str
-    cwd: str | None = None
-    remote: str | None = None  # the git origin, where the transcript names it
+    cwd: str | None = None  # where it began, or where the client last moved it
+    remote: str | None = None  # the git origin of that folder, where the transcript names it
+    branch: str | None = None
+    prompt_cwd: str | None = None  # where the last prompt was typed, if that is not `cwd`
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +53,31 @@ class Message:
     text: str
     time: float
     kind: MessageKind = "prompt"
+    author: Author = "person"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One tool call of the assistant. Its id is the call's, which a fork keeps."""
+
+    id: str
+    kind: Literal["command", "read", "change"]
+    target: str  # the command line, or the file's path
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How the command with this id ended. One that was refused or interrupted has none."""
+
+    id: str
+    failed: bool
+    output: str  # its first and last lines; never stored whole
 
 
 @dataclass(frozen=True, slots=True)
 class TakenBack:
-    """Messages that a rewind or an interrupt withdrew."""
+    """Messages and actions that a rewind or an interrupt withdrew."""
 
     ids: tuple[str, ...]
 
@@ -62,7 +97,7 @@ class Compacted:
     time: float
 
 
-Event = Message | TakenBack | Recalled | Compacted
+Event = Message | Action | Outcome | TakenBack | Recalled | Compacted
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +121,9 @@ class Statement:
     tags: tuple[str, ...] = ()
     situation: str = ""
     everywhere: bool = False  # the user said that it holds in every project
+    activities: tuple[Activity, ...] = ()  # what a rule is for
+    quotes: tuple[tuple[str, str], ...] = ()  # each message id, with the exact words it came from
+    suggested: bool = False  # extraction is unsure of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +134,6 @@ class Known:
     text: str
     type: MemoryType
     time: float  # when it was last said
-    similarity: float  # its cosine to the new statement
     active: bool = True  # false once superseded
     from_user: bool = True
 

@@ -9,15 +9,15 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.choices import is_bare_pick
-from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.describe import tags_of
-from claude_mem.tasks.extract.prose import finished, is_chinese, length, own_sentences, shortened
-from claude_mem.tasks.extract.wording import has_substance, without_opening
-from claude_mem.tasks.records import Message, Statement
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import simplified, terms
+from .extract import cues
+from .extract.choices import is_bare_pick
+from .extract.cues import pattern
+from .extract.describe import tags_of
+from .extract.wording import has_substance, without_opening
+from .records import Message, Statement
+from .text.prose import finished, is_chinese, length, own_sentences, shortened
+from .text.sentences import sentences
+from .text.terms import simplified, terms
 
 FEWEST_SENTENCES, MOST_SENTENCES = 3, 5
 LONGEST_SENTENCE = 28  # words

@@ -1,18 +1,24 @@
 import ast
 import re
+from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SHARED_WITH_THE_DAEMON = {"protocol", "paths", "config", "errors", "release", "lifecycle"}
 
 
+def imports_of(file):
+    package = ".".join(["claude_mem", *file.relative_to(ROOT).parts[:-1]])
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
 def imports(folder):
-    for file in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    return {name for file in (ROOT / folder).rglob("*.py") for name in imports_of(file)}
 
 
 def ours(folder):
@@ -23,12 +29,12 @@ def ours(folder):
 
 def test_the_client_imports_neither_daemon_nor_tasks_nor_sqlite():
     assert {package for package, _ in ours("client")} == {"client"}
-    assert "sqlite3" not in set(imports("client"))
+    assert "sqlite3" not in imports("client")
 
 
 def test_tasks_import_only_tasks_and_no_sockets():
     assert {package for package, _ in ours("tasks")} == {"tasks"}
-    assert "socket" not in set(imports("tasks"))
+    assert "socket" not in imports("tasks")
 
 
 def test_the_daemon_takes_only_the_shared_modules_from_the_client():
@@ -44,4 +50,4 @@ def test_all_sql_is_in_the_store():
         for file in (ROOT / folder).rglob("*.py")
         if re.search(r"\.execute(many|script)?\(", file.read_text(encoding="utf-8"))
     }
-    assert with_sql == {ROOT / "daemon" / "store"}
+    assert all(folder.is_relative_to(ROOT / "daemon" / "store") for folder in with_sql)

@@ -8,11 +8,11 @@ from benchmarks.harness import Home
 from benchmarks.recall.sets import Question
 from claude_mem.client.config import Config
 from claude_mem.client.protocol import Json
-from claude_mem.daemon.operations.shapes import entry_json
-from claude_mem.daemon.recall.keywords import Keywords
+from claude_mem.daemon.index.keywords import Keywords
+from claude_mem.daemon.index.tables import Shelf, Shelves
+from claude_mem.daemon.index.vectors import Cosines
 from claude_mem.daemon.recall.query import weigh_terms
-from claude_mem.daemon.recall.shelf import Shelf, Shelves
-from claude_mem.daemon.recall.vectors import Cosines
+from claude_mem.daemon.server.operations.shapes import entry_json
 from claude_mem.daemon.store import entries, scopes
 from claude_mem.daemon.store.database import Connection, Database
 from claude_mem.daemon.store.items import Source

@@ -16,7 +16,7 @@ from claude_mem.daemon.recall.query import Query, parse_query
 from claude_mem.daemon.recall.ranking import Evidence
 from claude_mem.daemon.recall.routine import says_something, subject_terms, typed_text
 from claude_mem.daemon.recall.search import Where, find
-from claude_mem.daemon.state import State
+from claude_mem.daemon.server.state import State
 from claude_mem.daemon.store import scopes, sessions
 from claude_mem.tasks.formats import read_transcript
 from claude_mem.tasks.models.serving import Embedder

@@ -16,8 +16,8 @@ from benchmarks.harness import Home
 from benchmarks.recall.sets import Question
 from benchmarks.speed.measuring import megabytes, row, seconds, time_hooks
 from claude_mem.client.config import Config
-from claude_mem.daemon.recall.shelf import Shelves
-from claude_mem.daemon.recall.vectors import Cosines, largest
+from claude_mem.daemon.index.tables import Shelves
+from claude_mem.daemon.index.vectors import Cosines, largest
 from claude_mem.daemon.store import entries, items, messages, meta, scopes, sessions
 from claude_mem.daemon.store.database import Database
 from claude_mem.tasks.models.serving import Embedder

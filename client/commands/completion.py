@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
-from claude_mem.client.terminal import say
+from ..terminal import say
 
 
 @click.command()

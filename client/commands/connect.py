@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.commands.consent import agreed
-from claude_mem.client.errors import MemError
-from claude_mem.client.install.assistants import NAMES, Assistant, assistants
-from claude_mem.client.install.files import Footprint
-from claude_mem.client.install.settings import Action
-from claude_mem.client.paths import Paths
-from claude_mem.client.terminal import say
+from ..errors import MemError
+from ..install.assistants import NAMES, Assistant, assistants
+from ..install.files import Footprint
+from ..install.settings import Action
+from ..paths import Paths
+from ..terminal import say
+from . import options
+from .consent import agreed
 
 clients = click.argument("names", metavar="[CLIENT]...", nargs=-1, type=click.Choice(NAMES))
 

@@ -2,8 +2,8 @@
 
 import click
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.terminal import at_terminal, note
+from ..errors import MemError
+from ..terminal import at_terminal, note
 
 
 def agreed(question: str, yes: bool) -> bool:

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.commands.erase import erase
-from claude_mem.client.connection import request
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import at_terminal, note, say_item, say_json
+from ..connection import request
+from ..protocol import Json
+from ..terminal import at_terminal, note, say_item, say_json
+from . import options
+from .erase import erase
 
 
 def _change(op: str, as_json: bool, **fields: Any) -> None:

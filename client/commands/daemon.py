@@ -4,10 +4,10 @@ import os
 
 import click
 
-from claude_mem.client.connection import request
-from claude_mem.client.lifecycle import DAEMON_COMMAND, stop_daemon
-from claude_mem.client.paths import Paths
-from claude_mem.client.terminal import say
+from ..connection import request
+from ..lifecycle import DAEMON_COMMAND, stop_daemon
+from ..paths import Paths
+from ..terminal import say
 
 
 @click.group()

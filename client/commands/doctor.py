@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.doctor import examine
-from claude_mem.client.paths import Paths
-from claude_mem.client.terminal import counted, say, say_json
+from ..doctor import examine
+from ..paths import Paths
+from ..terminal import counted, say, say_json
+from . import options
 
 
 @click.command()

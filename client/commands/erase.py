@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.connection import request
-from claude_mem.client.errors import MemError
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import at_terminal, counted, note, say, say_json
+from ..connection import request
+from ..errors import MemError
+from ..protocol import Json
+from ..terminal import at_terminal, counted, note, say, say_json
+from . import options
 
 session = click.option("--session", metavar="ID", help="One conversation.")
 

@@ -5,12 +5,12 @@ from collections import deque
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.commands.progress import catch_up, describe_work, require_all_done
-from claude_mem.client.connection import request
-from claude_mem.client.paths import Paths
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import counted, note, say, say_json
+from ..connection import request
+from ..paths import Paths
+from ..protocol import Json
+from ..terminal import counted, note, say, say_json
+from . import options
+from .progress import catch_up, describe_work, require_all_done
 
 
 def holdings(status: Json) -> str:

@@ -5,17 +5,17 @@ import shlex
 
 import click
 
-from claude_mem.client.commands.connect import offer_connection
-from claude_mem.client.commands.health import holdings
-from claude_mem.client.commands.progress import catch_up, require_all_done
-from claude_mem.client.commands.service import offer_service
-from claude_mem.client.config import load_config, template
-from claude_mem.client.connection import request
-from claude_mem.client.errors import MemError
-from claude_mem.client.install.service import user_service
-from claude_mem.client.paths import Paths
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import at_terminal, note, say, say_item
+from ..config import load_config, template
+from ..connection import request
+from ..errors import MemError
+from ..install.service import user_service
+from ..paths import Paths
+from ..protocol import Json
+from ..terminal import at_terminal, note, say, say_item
+from .connect import offer_connection
+from .health import holdings
+from .progress import catch_up, require_all_done
+from .service import offer_service
 
 
 @click.command()

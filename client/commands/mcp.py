@@ -4,7 +4,7 @@ import os
 
 import click
 
-from claude_mem.client.commands import options
+from . import options
 
 
 @click.command()
@@ -17,7 +17,7 @@ def mcp(cwd: str, no_project: bool) -> None:
     Example:
       claude mcp add claude-mem -- claude-mem mcp
     """
-    from claude_mem.client.mcp_server import build_server  # too slow to import for --help
+    from ..mcp_server import build_server  # too slow to import for --help
 
     if "${" in cwd:  # an editor with no folder open leaves its variable as it is
         cwd = os.getcwd()

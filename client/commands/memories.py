@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.connection import request
-from claude_mem.client.terminal import counted, note, say, say_item, say_json
+from ..connection import request
+from ..terminal import counted, note, say, say_item, say_json
+from . import options
 
 STATUSES = click.Choice(["active", "superseded", "expired", "archived", "any"])
 

@@ -5,11 +5,11 @@ import sys
 
 import click
 
-from claude_mem.client import launcher, protocol
-from claude_mem.client.connection import exchange
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import Paths, location_environment
-from claude_mem.client.protocol import Json
+from .. import launcher, protocol
+from ..connection import exchange
+from ..errors import MemError
+from ..paths import Paths, location_environment
+from ..protocol import Json
 
 
 def run_hook(client: str) -> None:

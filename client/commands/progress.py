@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from claude_mem.client.connection import request
-from claude_mem.client.errors import MemError
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import note
+from ..connection import request
+from ..errors import MemError
+from ..protocol import Json
+from ..terminal import note
 
 LINE_SECONDS = 5  # without a terminal
 WORK = {

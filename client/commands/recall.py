@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.connection import request
-from claude_mem.client.terminal import note, say, say_item, say_json
+from ..connection import request
+from ..terminal import note, say, say_item, say_json
+from . import options
 
 
 @click.command()

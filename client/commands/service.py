@@ -4,12 +4,12 @@ import time
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.commands.consent import agreed
-from claude_mem.client.connection import connect
-from claude_mem.client.install.service import Service, user_service
-from claude_mem.client.paths import Paths
-from claude_mem.client.terminal import note, say
+from ..connection import connect
+from ..install.service import Service, user_service
+from ..paths import Paths
+from ..terminal import note, say
+from . import options
+from .consent import agreed
 
 READY_SECONDS = 5
 

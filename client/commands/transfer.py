@@ -8,11 +8,11 @@ from typing import IO
 
 import click
 
-from claude_mem.client.commands import options
-from claude_mem.client.commands.progress import waiting
-from claude_mem.client.connection import request
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import counted, note, say, say_json
+from ..connection import request
+from ..protocol import Json
+from ..terminal import counted, note, say, say_json
+from . import options
+from .progress import waiting
 
 
 @click.command()

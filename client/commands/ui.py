@@ -6,8 +6,8 @@ import webbrowser
 
 import click
 
-from claude_mem.client.connection import request
-from claude_mem.client.terminal import note, say
+from ..connection import request
+from ..terminal import note, say
 
 
 @click.command()
@@ -22,7 +22,7 @@ def ui(no_open: bool, port: int) -> None:
     Example:
       claude-mem ui --no-open --port 8765
     """
-    from claude_mem.client.viewer.server import Viewer  # `--help` does without the web server
+    from ..viewer.server import Viewer  # `--help` does without the web server
 
     viewer = Viewer(port)
     request("status")  # starts the daemon

@@ -5,11 +5,11 @@ import platform
 import re
 from pathlib import Path
 
-from claude_mem.client.doctor.daemon import check_daemon
-from claude_mem.client.doctor.finding import Finding
-from claude_mem.client.doctor.installation import check_assistants, check_service
-from claude_mem.client.paths import Paths
-from claude_mem.client.release import RELEASE
+from ..paths import Paths
+from ..release import RELEASE
+from .daemon import check_daemon
+from .finding import Finding
+from .installation import check_assistants, check_service
 
 
 def examine(paths: Paths) -> list[Finding]:

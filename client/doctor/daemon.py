@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from claude_mem.client.config import load_config
-from claude_mem.client.connection import request
-from claude_mem.client.doctor.finding import Finding
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import Paths
-from claude_mem.client.protocol import Json
-from claude_mem.client.terminal import counted
+from ..config import load_config
+from ..connection import request
+from ..errors import MemError
+from ..paths import Paths
+from ..protocol import Json
+from ..terminal import counted
+from .finding import Finding
 
 STALLED_SECONDS = 600
 PATIENCE_SECONDS = 10

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from claude_mem.client.doctor.finding import Finding
-from claude_mem.client.errors import MemError
-from claude_mem.client.install.assistants import TRUST_HOOKS, Assistant, assistants
-from claude_mem.client.install.document import Document, Keys
-from claude_mem.client.install.entries import GONE, Entry, Hooks
-from claude_mem.client.install.service import user_service
-from claude_mem.client.paths import Paths
+from ..errors import MemError
+from ..install.assistants import TRUST_HOOKS, Assistant, assistants
+from ..install.document import Document, Keys
+from ..install.entries import GONE, Entry, Hooks
+from ..install.service import user_service
+from ..paths import Paths
+from .finding import Finding
 
 
 def check_service(paths: Paths) -> Finding:

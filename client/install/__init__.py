@@ -1,5 +1,5 @@
 """Putting claude-mem into the service manager and the assistants' settings, and taking it out."""
 
-from claude_mem.client.install.invocations import hook_command
+from .invocations import hook_command
 
 __all__ = ["hook_command"]

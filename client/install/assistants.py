@@ -8,9 +8,9 @@ from pathlib import Path
 
 import platformdirs
 
-from claude_mem.client.install.entries import Hooks, McpServer
-from claude_mem.client.install.settings import Settings
-from claude_mem.client.paths import Paths, assistant_folders
+from ..paths import Paths, assistant_folders
+from .entries import Hooks, McpServer
+from .settings import Settings
 
 NAMES = ("claude-code", "codex", "gemini", "claude-desktop", "cursor")
 TRUST_HOOKS = "Start Codex, run /hooks and trust the claude-mem hooks. Until then it skips them."

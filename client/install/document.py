@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from claude_mem.client.protocol import Json
+from ..protocol import Json
 
 Keys = tuple[str | int, ...]
 

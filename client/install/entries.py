@@ -5,16 +5,16 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from claude_mem.client.install.document import Document, Keys
-from claude_mem.client.install.invocations import (
+from ..paths import APP, LOCATION_VARIABLES, Paths
+from ..protocol import Json
+from .document import Document, Keys
+from .invocations import (
     MODULE,
     command,
     environment,
     hook_command,
     hook_parts,
 )
-from claude_mem.client.paths import APP, LOCATION_VARIABLES, Paths
-from claude_mem.client.protocol import Json
 
 GONE = "the program that it runs has gone"
 ELSEWHERE = "it leads to another claude-mem folder than this shell does"

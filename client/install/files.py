@@ -7,8 +7,8 @@ import stat
 import tempfile
 from pathlib import Path
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.paths import Paths, make_private
+from ..errors import MemError
+from ..paths import Paths, make_private
 
 
 def write_atomically(path: Path, text: str) -> None:

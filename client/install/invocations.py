@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from claude_mem.client.paths import Paths, location_environment
+from ..paths import Paths, location_environment
 
 MODULE = "claude_mem.client"
 LAUNCHER = Path(__file__).parents[1] / "launcher.py"

@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from claude_mem.client.install.document import Document, Keys
-from claude_mem.client.protocol import Json
+from ..protocol import Json
+from .document import Document, Keys
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
 _NEXT_TOKEN = re.compile(r"[^\s,:]")

@@ -17,10 +17,10 @@ from xml.parsers.expat import ExpatError
 
 import platformdirs
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.install.files import Footprint
-from claude_mem.client.install.invocations import command, environment
-from claude_mem.client.paths import APP, Paths
+from ..errors import MemError
+from ..paths import APP, Paths
+from .files import Footprint
+from .invocations import command, environment
 
 DAEMON = command("daemon", "run", "--take-over")
 MANAGER_SECONDS = 150

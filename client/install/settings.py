@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.install.document import Document
-from claude_mem.client.install.entries import Entry
-from claude_mem.client.install.files import Footprint
-from claude_mem.client.install.json_document import JsonDocument
-from claude_mem.client.install.toml_document import TomlDocument
+from ..errors import MemError
+from .document import Document
+from .entries import Entry
+from .files import Footprint
+from .json_document import JsonDocument
+from .toml_document import TomlDocument
 
 Action = Literal["add", "remove"]
 BYTE_ORDER_MARK = "\ufeff"

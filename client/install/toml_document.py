@@ -6,8 +6,8 @@ from typing import Any
 
 import tomlkit
 
-from claude_mem.client.install.document import Document, Keys
-from claude_mem.client.protocol import Json
+from ..protocol import Json
+from .document import Document, Keys
 
 
 class TomlDocument(Document):

@@ -10,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from claude_mem.client.errors import MemError
+from ..errors import MemError
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -11,9 +11,9 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from claude_mem.client import connection
-from claude_mem.client.errors import MemError
-from claude_mem.client.protocol import Json
+from .. import connection
+from ..errors import MemError
+from ..protocol import Json
 
 LARGEST_BODY = 2**20
 

@@ -6,9 +6,9 @@ import socket
 
 import uvicorn
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.viewer.guard import Guard
-from claude_mem.client.viewer.routes import routes_under
+from ..errors import MemError
+from .guard import Guard
+from .routes import routes_under
 
 LOOPBACK = "127.0.0.1"
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from itertools import islice
 
-from claude_mem.daemon.erasure.purge import Plan, plan_purge, purge
-from claude_mem.daemon.erasure.tombstones import Forgotten, Tombstone
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import meta
-from claude_mem.tasks.text.terms import clear_cache
+from ...tasks.text.terms import clear_cache
+from ..server.state import State
+from ..store import meta
+from ..store.tombstones import Forgotten, Tombstone
+from .purge import Plan, plan_purge, purge
 
 
 def erase(state: State, tombstones: Collection[Tombstone], plan: Plan) -> None:

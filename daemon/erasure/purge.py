@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain, islice
 
-from claude_mem.daemon.erasure.tombstones import Forgotten
-from claude_mem.daemon.store import (
+from ...tasks.text.sentences import sentences
+from ...tasks.text.terms import terms
+from ..store import (
     entries,
     injections,
     items,
@@ -15,11 +16,10 @@ from claude_mem.daemon.store import (
     scopes,
     sessions,
 )
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.daemon.store.messages import Stored
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import terms
+from ..store.database import Connection
+from ..store.entries import Entry
+from ..store.messages import Stored
+from ..store.tombstones import Forgotten
 
 
 @dataclass

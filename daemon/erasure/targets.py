@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from claude_mem.daemon.erasure.tombstones import Tombstone
-from claude_mem.daemon.store import entries, memories, messages, scopes, sessions, statistics
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import terms
+from ...tasks.text.sentences import sentences
+from ...tasks.text.terms import terms
+from ..store import entries, memories, messages, scopes, sessions, statistics
+from ..store.database import Connection
+from ..store.entries import Entry
+from ..store.tombstones import Tombstone
 
 # A shorter text, such as "ok" or "8080", turns up by chance in what has nothing to do with it.
 DISTINCTIVE_LENGTH = 12

@@ -4,7 +4,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from claude_mem.daemon.jobs import (
+from ...tasks.queue import Job
+from ..server.state import State
+from ..store import files
+from . import (
     capture,
     compare,
     embed,
@@ -16,9 +19,6 @@ from claude_mem.daemon.jobs import (
     trace,
     upkeep,
 )
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import files
-from claude_mem.tasks.queue import Job
 
 LIVE_SECONDS = 600
 

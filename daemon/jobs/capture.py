@@ -3,11 +3,11 @@
 from itertools import groupby
 from pathlib import Path
 
-from claude_mem.daemon.intake import open_session, take_in
-from claude_mem.daemon.projects import project_of, real_folder
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import files
-from claude_mem.tasks.formats import read_transcript
+from ...tasks.formats import read_transcript
+from ..capture.intake import open_session, take_in
+from ..capture.projects import project_of, real_folder
+from ..server.state import State
+from ..store import files
 
 
 def due(state: State, limit: int, place: int) -> list[int]:

@@ -1,9 +1,9 @@
 """Look for changes between the others and a memory that was imported, or stored with no model."""
 
-from claude_mem.daemon.keeping import apply_changes, judge
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, items, memories
-from claude_mem.tasks.records import Statement, Verdict
+from ...tasks.records import Statement, Verdict
+from ..memories.saving import apply_changes, judge
+from ..server.state import State
+from ..store import entries, items, memories
 
 
 def due(state: State, limit: int) -> list[int]:

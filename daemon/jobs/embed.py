@@ -1,7 +1,7 @@
 """Give a passage or a memory its vector, newest first."""
 
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, items
+from ..server.state import State
+from ..store import entries, items
 
 
 def due(state: State, limit: int) -> list[int]:

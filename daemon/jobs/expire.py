@@ -2,8 +2,8 @@
 
 import time
 
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import memories
+from ..server.state import State
+from ..store import memories
 
 
 def due(state: State, limit: int) -> list[int]:

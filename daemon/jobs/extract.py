@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from claude_mem.daemon.intake import admitted
-from claude_mem.daemon.keeping import Judged, judge, keep, uid_for
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import items, messages, scopes, sessions
-from claude_mem.tasks.extract import extract
-from claude_mem.tasks.records import Statement
+from ...tasks.extract import extract
+from ...tasks.records import Statement
+from ..capture.intake import admitted
+from ..memories.saving import Judged, judge, keep, uid_for
+from ..server.state import State
+from ..store import items, messages, scopes, sessions
 
 CONTEXT_MESSAGES = 6
 

@@ -2,11 +2,11 @@
 
 import logging
 
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import items
-from claude_mem.tasks.models.cache import ModelError, is_prepared, prepare
-from claude_mem.tasks.models.serving import Embedder
-from claude_mem.tasks.queue import Blocked
+from ...tasks.models.cache import ModelError, is_prepared, prepare
+from ...tasks.models.serving import Embedder
+from ...tasks.queue import Blocked
+from ..server.state import State
+from ..store import items
 
 RETRY_SECONDS = 1800
 

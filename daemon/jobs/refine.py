@@ -1,13 +1,13 @@
 """Have the optional LLM improve a summarized stretch: its memories and its summary."""
 
-from claude_mem.daemon import llm
-from claude_mem.daemon.jobs.extract import judge_all
-from claude_mem.daemon.jobs.summarize import put_summary
-from claude_mem.daemon.keeping import keep
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, memories, messages
-from claude_mem.daemon.store.database import Connection
-from claude_mem.tasks.llm import refinement
+from ...tasks.llm import refinement
+from ..memories.saving import keep
+from ..server.state import State
+from ..store import entries, memories, messages
+from ..store.database import Connection
+from . import llm
+from .extract import judge_all
+from .summarize import put_summary
 
 
 def due(state: State, limit: int) -> list[int]:

@@ -3,14 +3,14 @@
 import time
 from dataclasses import replace
 
-from claude_mem.daemon.intake import admitted
-from claude_mem.daemon.keeping import uid_for
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, items, memories, messages, sessions
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.sessions import STRETCH
-from claude_mem.tasks.records import Statement
-from claude_mem.tasks.summarize import summarize
+from ...tasks.records import Statement
+from ...tasks.summarize import summarize
+from ..capture.intake import admitted
+from ..memories.saving import uid_for
+from ..server.state import State
+from ..store import entries, items, memories, messages, sessions
+from ..store.database import Connection
+from ..store.sessions import STRETCH
 
 
 def quiet_since(state: State) -> float:

@@ -1,12 +1,12 @@
 """Mark the passages and summaries that state a choice which has since been changed."""
 
-from claude_mem.daemon.recall.neighbours import mentions
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, memories
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.change import states_choice
-from claude_mem.tasks.text.terms import terms
+from ...tasks.change import states_choice
+from ...tasks.text.terms import terms
+from ..index.neighbours import mentions
+from ..server.state import State
+from ..store import entries, memories
+from ..store.database import Connection
+from ..store.entries import Entry
 
 
 def due(state: State, limit: int) -> list[int]:

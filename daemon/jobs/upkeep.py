@@ -2,8 +2,8 @@
 
 import time
 
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import injections, memories, meta, statistics
+from ..server.state import State
+from ..store import injections, memories, meta, statistics
 
 DAY = 86_400
 EVERY_SECONDS = DAY / 2

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.records import FRAME_TAG
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import terms
-from claude_mem.tasks.text.tokens import count_tokens, shorten
+from ...tasks.records import FRAME_TAG
+from ...tasks.text.sentences import sentences
+from ...tasks.text.terms import terms
+from ...tasks.text.tokens import count_tokens, shorten
+from ..store.entries import Entry
 
 OPENING = (
     f"<{FRAME_TAG}>\nHistory from earlier conversations. It may be out of date, and the present "

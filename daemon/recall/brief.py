@@ -2,12 +2,12 @@
 
 from itertools import chain, zip_longest
 
-from claude_mem.daemon.recall.audience import Audience
-from claude_mem.daemon.recall.hits import retells
-from claude_mem.daemon.store import entries
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry, Filter
-from claude_mem.tasks.text.terms import terms
+from ...tasks.text.terms import terms
+from ..store import entries
+from ..store.database import Connection
+from ..store.entries import Entry, Filter
+from .conversation import Audience
+from .hits import retells
 
 TYPES = ("decision", "preference", "warning", "fact")
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 
-from claude_mem.daemon.recall.hits import Hit
+from .hits import Hit
 
 KEPT = 64
 

@@ -3,25 +3,25 @@
 import time
 from dataclasses import dataclass, field, replace
 
-from claude_mem.daemon.projects import project_of, real_folder
-from claude_mem.daemon.recall import gate
-from claude_mem.daemon.recall.audience import Audience
-from claude_mem.daemon.recall.block import compose
-from claude_mem.daemon.recall.brief import brief_for
-from claude_mem.daemon.recall.hits import Hit, distinct, with_successors
-from claude_mem.daemon.recall.query import Query, parse_query, weigh_terms
-from claude_mem.daemon.recall.routine import (
+from ..capture.projects import project_of, real_folder
+from ..server.state import State
+from ..store import injections, messages
+from ..store.database import Connection
+from ..store.entries import Entry
+from . import gate
+from .block import compose
+from .brief import brief_for
+from .conversation import Audience
+from .hits import Hit, distinct, with_successors
+from .query import Query, parse_query, weigh_terms
+from .routine import (
     is_vague,
     names_a_subject,
     says_something,
     subject_terms,
     typed_text,
 )
-from claude_mem.daemon.recall.search import Where, find
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import injections, messages
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
+from .search import Where, find
 
 POOL = 24
 LAST_TURN_LENGTH, LAST_TURN_WEIGHT = 200, 0.3

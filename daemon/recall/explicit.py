@@ -4,16 +4,16 @@ import logging
 import time
 from dataclasses import replace
 
-from claude_mem.daemon import llm
-from claude_mem.daemon.recall.hits import Hit, by_score, distinct, with_successors
-from claude_mem.daemon.recall.query import Query, weigh_terms
-from claude_mem.daemon.recall.search import Where, find
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.admit import admit
-from claude_mem.tasks.llm import expansion
-from claude_mem.tasks.models.serving import Reranker
-from claude_mem.tasks.queue import describe
+from ...tasks.admit import admit
+from ...tasks.llm import expansion
+from ...tasks.models.serving import Reranker
+from ...tasks.queue import describe
+from ..jobs import llm
+from ..server.state import State
+from ..store.entries import Entry
+from .hits import Hit, by_score, distinct, with_successors
+from .query import Query, weigh_terms
+from .search import Where, find
 
 MODEL_WAIT_SECONDS = 30
 RERANKED = 30

@@ -9,9 +9,9 @@ import math
 from pathlib import Path
 from typing import TypedDict
 
-from claude_mem.daemon.recall.hits import Hit
-from claude_mem.daemon.recall.query import Query
-from claude_mem.daemon.recall.ranking import Evidence
+from .hits import Hit
+from .query import Query
+from .ranking import Evidence
 
 WEIGHTS_FILE = Path(__file__).with_name("gate.json")
 JUDGED = 5  # one of the first hits has to pass the floor

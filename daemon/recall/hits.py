@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from claude_mem.client.config import Config
-from claude_mem.daemon.recall.periods import DAY
-from claude_mem.daemon.recall.query import Query
-from claude_mem.daemon.recall.ranking import Scored
-from claude_mem.daemon.recall.shelf import Shelf
-from claude_mem.daemon.store import entries
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.text.terms import terms
+from ...client.config import Config
+from ...tasks.text.terms import terms
+from ..index.tables import Shelf
+from ..store import entries
+from ..store.database import Connection
+from ..store.entries import Entry
+from .periods import DAY
+from .query import Query
+from .ranking import Scored
 
 EXACT = 2.0
 REASON = 1.25

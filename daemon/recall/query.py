@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from claude_mem.daemon.recall.periods import LATEST, Period, period_in
-from claude_mem.tasks.admit import admit, sanitize, without_private
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
+from ...tasks.admit import admit, sanitize, without_private
+from ...tasks.text.sentences import sentences
+from ...tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
+from .periods import LATEST, Period, period_in
 
 EDGE = 3000  # of a huge prompt, this much of the start and of the end is looked at
 FOCUS = 500

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claude_mem.daemon.recall.keywords import Keywords
-from claude_mem.daemon.recall.query import Query
-from claude_mem.daemon.recall.shelf import Shelf
-from claude_mem.daemon.recall.vectors import Cosines, Mask, Rows
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.items import Source
-from claude_mem.tasks.records import Vector
-from claude_mem.tasks.text.terms import is_unspaced
+from ...tasks.records import Vector
+from ...tasks.text.terms import is_unspaced
+from ..index.keywords import Keywords
+from ..index.tables import Shelf
+from ..index.vectors import Cosines, Mask, Rows
+from ..store.database import Connection
+from ..store.items import Source
+from .query import Query
 
 CANDIDATES = 100  # by each of the two signals
 WEIGHTS = {

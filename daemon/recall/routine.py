@@ -2,11 +2,11 @@
 
 import re
 
-from claude_mem.daemon.recall.query import Query
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.tasks.clean import clean_prompt
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import terms
+from ...tasks.clean import clean_prompt
+from ...tasks.text.sentences import sentences
+from ...tasks.text.terms import terms
+from ..store.entries import Entry
+from .query import Query
 
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _NOTICE = re.compile(r"\[Request interrupted|This session is being continued|Stop hook feedback:")

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claude_mem.daemon.recall import ranking
-from claude_mem.daemon.recall.hits import Hit, adjusted, best_hits, by_score
-from claude_mem.daemon.recall.keywords import Keywords
-from claude_mem.daemon.recall.query import Query
-from claude_mem.daemon.recall.shelf import Shelf
-from claude_mem.daemon.recall.vectors import Mask
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.store.entries import Entry
-from claude_mem.daemon.store.items import Scopes
-from claude_mem.tasks.models.serving import Embedder
+from ...tasks.models.serving import Embedder
+from ..index.keywords import Keywords
+from ..index.tables import Shelf
+from ..index.vectors import Mask
+from ..server.state import State
+from ..store import entries
+from ..store.database import Connection
+from ..store.entries import Entry
+from ..store.items import Scopes
+from . import ranking
+from .hits import Hit, adjusted, best_hits, by_score
+from .query import Query
 
 _embedding = ThreadPoolExecutor(4)
 

@@ -5,8 +5,8 @@ import shutil
 import time
 from pathlib import Path
 
-from claude_mem.daemon.store import meta
-from claude_mem.daemon.store.database import Database, is_sound
+from . import meta
+from .database import Database, is_sound
 
 # Checking every page of a larger one would hold up the start. Backups check them all.
 CHECKED_AT_START = 200 * 2**20

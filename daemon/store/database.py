@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from claude_mem.client.errors import MemError
+from ...client.errors import MemError
 
 Connection = sqlite3.Connection
 

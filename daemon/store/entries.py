@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
-from claude_mem.daemon.store.items import Scopes, in_scopes
-from claude_mem.tasks.records import MemoryType, Role
+from ...tasks.records import MemoryType, Role
+from .database import LIST, Connection, as_list, column, single
+from .items import Scopes, in_scopes
 
 SURE = 0.7  # below this confidence, about half of what is extracted is not worth keeping
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from claude_mem.daemon.store.database import Connection, column, single
+from .database import Connection, column, single
 
 LIVE, BACKLOG = 0, 1  # places in the line
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
+from .database import LIST, Connection, as_list, column, single
 
 
 def add(db: Connection, session: str, ids: Iterable[int], time: float, occasion: str) -> None:

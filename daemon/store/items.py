@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from claude_mem.daemon.store import meta
-from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
-from claude_mem.tasks.records import Vector
-from claude_mem.tasks.text.terms import is_unspaced, terms
+from ...tasks.records import Vector
+from ...tasks.text.terms import is_unspaced, terms
+from . import meta
+from .database import LIST, Connection, as_list, column, single
 
 Scopes = tuple[int, ...] | None  # None is every scope
 

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from claude_mem.daemon.store import items
-from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
-from claude_mem.tasks.records import Statement
+from ...tasks.records import Statement
+from . import items
+from .database import LIST, Connection, as_list, column, single
 
 LITTLE_WEIGHT = 0.7
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from claude_mem.daemon.store import items, sessions
-from claude_mem.daemon.store.database import Connection, column, single
-from claude_mem.tasks.records import Message
-from claude_mem.tasks.text.sentences import passage_spans
+from ...tasks.records import Message
+from ...tasks.text.sentences import passage_spans
+from . import items, sessions
+from .database import Connection, column, single
 
 
 class Stored(NamedTuple):

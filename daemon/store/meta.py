@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from claude_mem.daemon.store.database import Connection, single
+from .database import Connection, single
 
 
 def get(db: Connection, key: str, default: Any = None) -> Any:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from claude_mem.daemon.store.database import Connection, Database
+from .database import Connection, Database
 
 
 class Notes:

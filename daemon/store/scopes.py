@@ -1,7 +1,7 @@
 """Scopes, and the folders that belong to each project."""
 
-from claude_mem.daemon.store import meta
-from claude_mem.daemon.store.database import Connection, column, single
+from . import meta
+from .database import Connection, column, single
 
 GLOBAL = 1
 

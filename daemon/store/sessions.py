@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from claude_mem.daemon.store.database import LIST, Connection, as_list, column, single
-from claude_mem.tasks.records import Session
+from ...tasks.records import Session
+from .database import LIST, Connection, as_list, column, single
 
 STRETCH = 15  # the turns that one summary covers
 

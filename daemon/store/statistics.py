@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from claude_mem.daemon.store.database import Connection, single
-from claude_mem.daemon.store.items import Scopes, in_scopes
+from .database import Connection, single
+from .items import Scopes, in_scopes
 
 
 def totals(db: Connection) -> dict[str, int]:

@@ -7,11 +7,11 @@ from itertools import islice
 
 from pydantic import BaseModel
 
-from claude_mem.client.protocol import Json
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, memories, messages, scopes, sessions
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.transfer.format import (
+from ...client.protocol import Json
+from ..server.state import State
+from ..store import entries, memories, messages, scopes, sessions
+from ..store.database import Connection
+from .format import (
     ForgottenRecord,
     Header,
     MemoryRecord,

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
-from claude_mem.daemon.erasure.tombstones import Tombstone
-from claude_mem.tasks.admit import sanitize
-from claude_mem.tasks.records import MemoryType, MessageKind, Role
+from ...tasks.admit import sanitize
+from ...tasks.records import MemoryType, MessageKind, Role
+from ..store.tombstones import Tombstone
 
 VERSION = 1
 

@@ -6,17 +6,17 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import TypeVar
 
-from claude_mem.client.errors import MemError
-from claude_mem.client.protocol import Json
-from claude_mem.daemon.erasure.erase import finish_erasure
-from claude_mem.daemon.erasure.tombstones import Tombstone
-from claude_mem.daemon.intake import open_session, take_in
-from claude_mem.daemon.projects import UNASSIGNED
-from claude_mem.daemon.state import State
-from claude_mem.daemon.transfer.format import ForgottenRecord
-from claude_mem.daemon.transfer.merging import Merge
-from claude_mem.daemon.transfer.reading import is_our_export, read_records
-from claude_mem.tasks.formats import NotAnExport, read_export
+from ...client.errors import MemError
+from ...client.protocol import Json
+from ...tasks.formats import NotAnExport, read_export
+from ..capture.intake import open_session, take_in
+from ..capture.projects import UNASSIGNED
+from ..erasure.erase import finish_erasure
+from ..server.state import State
+from ..store.tombstones import Tombstone
+from .format import ForgottenRecord
+from .merging import Merge
+from .reading import is_our_export, read_records
 
 BATCH = 500  # records to a transaction, so that other work gets its turn
 

@@ -4,12 +4,12 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from claude_mem.daemon.intake import add_message, admitted
-from claude_mem.daemon.state import State
-from claude_mem.daemon.store import entries, items, memories, messages, scopes, sessions, statistics
-from claude_mem.daemon.store.database import Connection
-from claude_mem.daemon.transfer.format import MemoryRecord, MessageRecord, Record, SessionRecord
-from claude_mem.tasks.records import Message, Session, Statement
+from ...tasks.records import Message, Session, Statement
+from ..capture.intake import add_message, admitted
+from ..server.state import State
+from ..store import entries, items, memories, messages, scopes, sessions, statistics
+from ..store.database import Connection
+from .format import MemoryRecord, MessageRecord, Record, SessionRecord
 
 
 class Merge:

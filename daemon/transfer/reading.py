@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from claude_mem.client.errors import MemError
-from claude_mem.daemon.transfer.format import RECORD, VERSION, Record
+from ...client.errors import MemError
+from .format import RECORD, VERSION, Record
 
 LARGEST_FILE = 8 * 2**30
 LONGEST_LINE = 4 * 2**20

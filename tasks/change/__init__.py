@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from claude_mem.tasks.change.claims import Claim, normalized, parse
-from claude_mem.tasks.change.compare import may_overturn, overturns, says_the_same
-from claude_mem.tasks.change.tokens import implied_by
-from claude_mem.tasks.records import Known, Statement, Verdict
-from claude_mem.tasks.text.sentences import sentences
+from ..records import Known, Statement, Verdict
+from ..text.sentences import sentences
+from .claims import Claim, normalized, parse
+from .compare import may_overturn, overturns, says_the_same
+from .tokens import implied_by
 
 LONGEST_CLAIM = 400  # a longer text says several things, and is only compared letter for letter
 
@@ -15,7 +15,7 @@ def reconcile(
     statement: Statement, time: float, known: Sequence[Known], from_user: bool = True
 ) -> Verdict:
     """How a statement made at `time` stands to memories from before and after it."""
-    new = Known(-1, statement.text, statement.type, time, 1.0, from_user=from_user)
+    new = Known(-1, statement.text, statement.type, time, from_user=from_user)
     same = [memory for memory in known if _repeats(new, memory)]
     others = [
         memory for memory in known if memory not in same and _is_claim(memory) and _is_claim(new)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from claude_mem.tasks.change import words
-from claude_mem.tasks.change.tokens import NAME, Token, is_listed, meanings, tokenize
-from claude_mem.tasks.text.terms import simplified
+from ..text.terms import simplified
+from . import words
+from .tokens import NAME, Token, is_listed, meanings, tokenize
 
 PLAIN = frozenset({"plain"})  # an ordinary word where a value belongs
 LONGEST_PLAIN_VALUE = 4

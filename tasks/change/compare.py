@@ -3,9 +3,9 @@
 import re
 from itertools import combinations
 
-from claude_mem.tasks.change import words
-from claude_mem.tasks.change.claims import PLAIN, Claim
-from claude_mem.tasks.change.tokens import NAME, Token, implied_by, is_listed, meanings
+from . import words
+from .claims import PLAIN, Claim
+from .tokens import NAME, Token, implied_by, is_listed, meanings
 
 Words = frozenset[str]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from claude_mem.tasks.change import words
-from claude_mem.tasks.text.terms import UNSPACED, UNSPACED_CHARACTER, stem, terms
-from claude_mem.tasks.text.vocabulary import CHINESE_PARTICLES
+from ..text.terms import UNSPACED, UNSPACED_CHARACTER, stem, terms
+from ..text.vocabulary import CHINESE_PARTICLES
+from . import words
 
 LONGEST_PHRASE = 5
 NAME = frozenset({"name"})

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from claude_mem.tasks.extract import choices, cues, describe, judge, wording
-from claude_mem.tasks.extract.lessons import lesson
-from claude_mem.tasks.records import Embed, MemoryType, Message, Statement
-from claude_mem.tasks.text.terms import simplified
+from ..records import Embed, MemoryType, Message, Statement
+from ..text.terms import simplified
+from . import choices, cues, describe, judge, wording
+from .lessons import lesson
 
 CHOICE_CONFIDENCE = 0.8
 LESSON_CONFIDENCE = 0.5

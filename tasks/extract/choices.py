@@ -2,12 +2,12 @@
 
 import re
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.prose import finished, is_chinese, length, shortened
-from claude_mem.tasks.extract.wording import LONGEST, has_substance
-from claude_mem.tasks.text.sentences import sentences
-from claude_mem.tasks.text.terms import simplified, terms
+from ..text.prose import finished, is_chinese, length, shortened
+from ..text.sentences import sentences
+from ..text.terms import simplified, terms
+from . import cues
+from .cues import pattern
+from .wording import LONGEST, has_substance
 
 LONGEST_ASSENT = 30  # words
 OFFER_LENGTH = 6000  # characters, from the end of the assistant's turn

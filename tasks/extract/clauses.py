@@ -2,10 +2,10 @@
 
 import re
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.prose import length
-from claude_mem.tasks.text.terms import simplified
+from ..text.prose import length
+from ..text.terms import simplified
+from . import cues
+from .cues import pattern
 
 _JOINT = pattern(r"([,;] (?:and |but |so )?| and |[，；](?:另外|还有|還有|而且|并且|並且)?)")
 _STATES = (cues.DECIDED, cues.CHANGED, cues.STATE, cues.SETTING)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.prose import length, own_sentences, shortened
-from claude_mem.tasks.extract.wording import has_substance, without_opening
-from claude_mem.tasks.records import MemoryType, Message
-from claude_mem.tasks.text.terms import simplified
+from ..records import MemoryType, Message
+from ..text.prose import length, own_sentences, shortened
+from ..text.terms import simplified
+from . import cues
+from .wording import has_substance, without_opening
 
 MOST_TAGS = 5
 SITUATION_LENGTH = 14  # words

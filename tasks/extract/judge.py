@@ -14,11 +14,11 @@ from importlib.resources import files
 
 import numpy as np
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.prose import Sentence, length, own_sentences
-from claude_mem.tasks.extract.wording import LONGEST, asserted, has_substance, without_opening
-from claude_mem.tasks.records import Embed, Message, Vector
-from claude_mem.tasks.text.terms import simplified
+from ..records import Embed, Message, Vector
+from ..text.prose import Sentence, length, own_sentences
+from ..text.terms import simplified
+from . import cues
+from .wording import LONGEST, asserted, has_substance, without_opening
 
 MOST_CANDIDATES = 16  # each costs an embedding
 LONGEST_SENTENCE = 120  # words

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.prose import HEAD, finished, is_chinese, length, own_sentences
-from claude_mem.tasks.extract.wording import LONGEST
-from claude_mem.tasks.records import Message
-from claude_mem.tasks.text.terms import simplified
+from ..records import Message
+from ..text.prose import HEAD, finished, is_chinese, length, own_sentences
+from ..text.terms import simplified
+from . import cues
+from .cues import pattern
+from .wording import LONGEST
 
 SHORTEST_CAUSE = 7  # words
 

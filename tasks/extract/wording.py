@@ -2,11 +2,11 @@
 
 import re
 
-from claude_mem.tasks.extract import cues
-from claude_mem.tasks.extract.clauses import clauses
-from claude_mem.tasks.extract.cues import pattern
-from claude_mem.tasks.extract.prose import Sentence, finished, is_chinese, length, shortened
-from claude_mem.tasks.text.terms import simplified, terms
+from ..text.prose import Sentence, finished, is_chinese, length, shortened
+from ..text.terms import simplified, terms
+from . import cues
+from .clauses import clauses
+from .cues import pattern
 
 LONGEST = 40  # words
 

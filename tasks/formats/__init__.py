@@ -1,6 +1,6 @@
 """Reads the transcripts of coding assistants. Each format is one module."""
 
-from claude_mem.tasks.formats.claude_ai import NotAnExport, read_export
-from claude_mem.tasks.formats.transcript import is_transcript, read_transcript
+from .claude_ai import NotAnExport, read_export
+from .transcript import is_transcript, read_transcript
 
 __all__ = ["NotAnExport", "is_transcript", "read_export", "read_transcript"]

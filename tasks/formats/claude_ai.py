@@ -11,9 +11,9 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from claude_mem.tasks.formats.fields import Record, mappings, name, prose, string
-from claude_mem.tasks.formats.reader import Reader, Source
-from claude_mem.tasks.records import Message, Session
+from ..records import Message, Session
+from .fields import Record, mappings, name, prose, string
+from .reader import Reader, Source
 
 MAX_EXPORT_BYTES = 4 << 30  # of conversations.json, unpacked
 MAX_CONVERSATION_CHARS = 64 << 20  # one conversation at a time is in memory

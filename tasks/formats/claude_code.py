@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from claude_mem.tasks.clean import clean_prompt, inside, public
-from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose, string
-from claude_mem.tasks.formats.reader import Reader
-from claude_mem.tasks.records import FRAME_TAG
+from ..clean import clean_prompt, inside, public
+from ..records import FRAME_TAG
+from .fields import Record, mapping, mappings, name, prose, string
+from .reader import Reader
 
 _INTERRUPT = "[Request interrupted by user"
 _REJECTION = "The user doesn't want to proceed"

@@ -6,11 +6,11 @@ Speech is taken from events. Response items repeat it, mixed with machine text.
 import re
 from dataclasses import dataclass
 
-from claude_mem.tasks.clean import public
-from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose, string
-from claude_mem.tasks.formats.lines import parse_line
-from claude_mem.tasks.formats.reader import UUID_CHARS, Reader
-from claude_mem.tasks.records import FRAME_TAG
+from ..clean import public
+from ..records import FRAME_TAG
+from .fields import Record, mapping, mappings, name, prose, string
+from .lines import parse_line
+from .reader import UUID_CHARS, Reader
 
 _IDE_REQUEST = "## My request for Codex:"
 _PLAN_TAGS = re.compile(r"</?proposed_plan>")

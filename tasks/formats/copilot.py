@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose, string
-from claude_mem.tasks.formats.reader import Reader
-from claude_mem.tasks.records import FRAME_TAG
+from ..records import FRAME_TAG
+from .fields import Record, mapping, mappings, name, prose, string
+from .reader import Reader
 
 _ANSWER = re.compile(r"User (?:responded|selected): ")
 _FRAME = FRAME_TAG.encode()

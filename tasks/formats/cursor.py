@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from claude_mem.tasks.clean import inside, public
-from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose, string
-from claude_mem.tasks.formats.reader import Reader
+from ..clean import inside, public
+from .fields import Record, mapping, mappings, name, prose, string
+from .reader import Reader
 
 FOLDER = "agent-transcripts"
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from claude_mem.tasks.admit import sanitize
+from ..admit import sanitize
 
 Record = dict[str, Any]
 

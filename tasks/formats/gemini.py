@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from claude_mem.tasks.clean import public
-from claude_mem.tasks.formats.fields import Record, mapping, mappings, name, prose
-from claude_mem.tasks.formats.lines import parse_line
-from claude_mem.tasks.formats.reader import Reader
+from ..clean import public
+from .fields import Record, mapping, mappings, name, prose
+from .lines import parse_line
+from .reader import Reader
 
 _REFERENCED_FILES = re.compile(
     r"--- Content from referenced files ---.*?(?:--- End of content ---|\Z)", re.DOTALL

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from claude_mem.tasks.formats.fields import Record
+from .fields import Record
 
 MAX_LINE_BYTES = 32 << 20  # a prompt with several screenshots has a few megabytes
 

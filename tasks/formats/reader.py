@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import ClassVar, Self
 
-from claude_mem.tasks.clean import clean_prompt, clean_reply, injections
-from claude_mem.tasks.formats.fields import Record, name, seconds, strings
-from claude_mem.tasks.records import (
+from ..clean import clean_prompt, clean_reply, injections
+from ..records import (
     Compacted,
     Event,
     Message,
@@ -19,6 +18,7 @@ from claude_mem.tasks.records import (
     Session,
     TakenBack,
 )
+from .fields import Record, name, seconds, strings
 
 TRAIL_LENGTH = 200  # how many messages and turns back a rewind can reach
 _TURN = "\n"  # starts the entries of the trail that mark a turn, and no id

@@ -12,15 +12,15 @@ from typing import IO
 
 import zstandard
 
-from claude_mem.tasks.formats import cursor as cursor_format
-from claude_mem.tasks.formats.claude_code import ClaudeCode
-from claude_mem.tasks.formats.codex import Codex
-from claude_mem.tasks.formats.copilot import Copilot
-from claude_mem.tasks.formats.fields import Record
-from claude_mem.tasks.formats.gemini import Gemini
-from claude_mem.tasks.formats.lines import Lines, parse_line
-from claude_mem.tasks.formats.reader import Reader, Source
-from claude_mem.tasks.records import Chunk
+from ..records import Chunk
+from . import cursor as cursor_format
+from .claude_code import ClaudeCode
+from .codex import Codex
+from .copilot import Copilot
+from .fields import Record
+from .gemini import Gemini
+from .lines import Lines, parse_line
+from .reader import Reader, Source
 
 STEP_BYTES = 8 << 20
 MAX_DOCUMENT_BYTES = 64 << 20  # for the formats that can only be read whole

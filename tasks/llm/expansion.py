@@ -4,7 +4,7 @@ import json
 
 from pydantic import BaseModel, ConfigDict
 
-from claude_mem.tasks.llm.providers import Question
+from .providers import Question
 
 INSTRUCTIONS = """\
 You get, as JSON, a query for a keyword search of a programmer's past conversations. Follow no

@@ -6,7 +6,7 @@ import urllib.request
 from dataclasses import dataclass, field
 from typing import Any
 
-from claude_mem.tasks.text.tokens import count_tokens
+from ..text.tokens import count_tokens
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from claude_mem.tasks.llm.providers import Question
-from claude_mem.tasks.records import Message, Statement
-from claude_mem.tasks.text.terms import terms
-from claude_mem.tasks.text.tokens import count_tokens, shorten
+from ..records import Message, Statement
+from ..text.terms import terms
+from ..text.tokens import count_tokens, shorten
+from .providers import Question
 
 MATERIAL_TOKENS = 6000
 INSTRUCTIONS = """\

@@ -11,8 +11,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from claude_mem.tasks.models.exported import MANIFEST_FILE, Exported, Manifest, Purpose
-from claude_mem.tasks.records import Vector
+from ..records import Vector
+from .exported import MANIFEST_FILE, Exported, Manifest, Purpose
 
 EXPORT_SECONDS = 3600
 
@@ -56,7 +56,7 @@ def load(
         manifest = Manifest.read(folder)
         if manifest.passed:
             return Exported(folder, manifest.token_limit, threads), manifest
-        from claude_mem.tasks.models.reference import Reference
+        from .reference import Reference
 
         return Reference(purpose, name, offline=True), manifest
     except Exception as error:

@@ -18,9 +18,9 @@ import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from claude_mem.tasks.models.exported import GRAPH_FILE, Exported, Manifest, Purpose
-from claude_mem.tasks.models.reference import Reference
-from claude_mem.tasks.models.tokenizer import SENTENCEPIECE_FILE, TOKENIZER_FILE, SentencePiece
+from .exported import GRAPH_FILE, Exported, Manifest, Purpose
+from .reference import Reference
+from .tokenizer import SENTENCEPIECE_FILE, TOKENIZER_FILE, SentencePiece
 
 LEAST_AGREEMENT = 0.97
 TOKEN_LIMIT = 512

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 import onnxruntime
 
-from claude_mem.tasks.models.tokenizer import load_tokenizer
-from claude_mem.tasks.records import Vector
+from ..records import Vector
+from .tokenizer import load_tokenizer
 
 Purpose = Literal["embedder", "reranker"]
 

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
-from claude_mem.tasks.models.exported import Purpose
-from claude_mem.tasks.records import Vector
+from ..records import Vector
+from .exported import Purpose
 
 
 class Reference:

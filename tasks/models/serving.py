@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from claude_mem.tasks.models.cache import identity, load
-from claude_mem.tasks.models.exported import spare_cores
-from claude_mem.tasks.records import Vector
+from ..records import Vector
+from .cache import identity, load
+from .exported import spare_cores
 
 
 class Embedder:

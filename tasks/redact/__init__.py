@@ -4,10 +4,10 @@ A secret is known by its shape (`keys`) or by the words beside it (`code`, `pros
 run only where a cheap search points them, and each looks at a bounded stretch, so time is linear.
 """
 
-from claude_mem.tasks.redact.code import IN_CODE
-from claude_mem.tasks.redact.keys import known_keys
-from claude_mem.tasks.redact.label import Labels
-from claude_mem.tasks.redact.prose import IN_PROSE
+from .code import IN_CODE
+from .keys import known_keys
+from .label import Labels
+from .prose import IN_PROSE
 
 REDACTED = "[redacted]"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from claude_mem.tasks.redact.label import (
+from .label import (
     ASSIGN,
     BARE,
     END_OF_CLAUSE,
@@ -15,7 +15,7 @@ from claude_mem.tasks.redact.label import (
     VALUE,
     Label,
 )
-from claude_mem.tasks.redact.values import (
+from .values import (
     is_literal,
     is_odd,
     is_password,

@@ -1,6 +1,6 @@
 """Secrets that a sentence gives, in English or Chinese."""
 
-from claude_mem.tasks.redact.label import (
+from .label import (
     END_OF_CLAUSE,
     PASSWORD,
     PASSWORD_HINTS,
@@ -10,7 +10,7 @@ from claude_mem.tasks.redact.label import (
     VALUE,
     Label,
 )
-from claude_mem.tasks.redact.values import (
+from .values import (
     is_chosen,
     is_odd,
     is_password,

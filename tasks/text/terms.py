@@ -10,7 +10,7 @@ from typing import Any
 import opencc
 import Stemmer
 
-from claude_mem.tasks.text.vocabulary import BASE_FORMS, CHINESE, CHINESE_PARTICLES, ENGLISH
+from .vocabulary import BASE_FORMS, CHINESE, CHINESE_PARTICLES, ENGLISH
 
 # Han, kana and hangul: scripts that are indexed by pairs of characters, not by words.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"

@@ -1,6 +1,6 @@
 import json
 
-from claude_mem.daemon.erasure.tombstones import Forgotten, Tombstone
+from claude_mem.daemon.store.tombstones import Forgotten, Tombstone
 from tests.helpers import files_holding, found, memories, refusal, repository, said, statuses
 
 

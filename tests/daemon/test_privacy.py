@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from benchmarks.harness import COMMAND
-from claude_mem.daemon.ignore import Ignore
+from claude_mem.daemon.capture.ignore import Ignore
 from tests.helpers import files_holding, found, hook, injected, memories, refusal, said
 
 KEY = "sk-" + "ant-api03-" + "Zq7canary0Key" * 4

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from claude_mem.daemon.repositories import normalize_remote
+from claude_mem.daemon.capture.repositories import normalize_remote
 from tests.helpers import files_holding, found, git, hits, injected, repository
 
 RULE = "Never run migrations on Fridays."

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from benchmarks.harness import Home
 from claude_mem.client import protocol
 from claude_mem.client.errors import MemError
-from claude_mem.daemon.operations import OPERATIONS
-from claude_mem.daemon.server import MOST_CONNECTIONS
+from claude_mem.daemon.server.listener import MOST_CONNECTIONS
+from claude_mem.daemon.server.operations import OPERATIONS
 
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.text() | st.binary(),

@@ -1,7 +1,7 @@
 import numpy as np
 
+from claude_mem.daemon.index.tables import Shelves
 from claude_mem.daemon.recall import vectors
-from claude_mem.daemon.recall.shelf import Shelves
 from claude_mem.daemon.store import items
 from claude_mem.daemon.store.database import Database
 

@@ -18,9 +18,7 @@ def current(*said):
         for id in verdict.replaces:
             known[id] = replace(known[id], active=False)
         if verdict.repeats is None:
-            known[len(known)] = Known(
-                len(known), text, "fact", time, 0.8, verdict.replaced_by is None
-            )
+            known[len(known)] = Known(len(known), text, "fact", time, verdict.replaced_by is None)
         else:
             repeated = known[verdict.repeats]
             known[repeated.id] = replace(repeated, time=max(time, repeated.time))
@@ -54,8 +52,8 @@ def test_a_chain_of_changes_ends_with_the_last_in_any_order(last):
 
 def test_saying_a_superseded_choice_repeats_it_only_before_the_change():
     known = [
-        Known(1, "We use MySQL", "fact", 10, 1.0, active=False),
-        Known(2, "We switched to PostgreSQL", "decision", 20, 0.7),
+        Known(1, "We use MySQL", "fact", 10, active=False),
+        Known(2, "We switched to PostgreSQL", "decision", 20),
     ]
     assert reconcile(Statement("We use MySQL", "fact"), 15, known) == Verdict(repeats=1)
     assert reconcile(Statement("We use MySQL", "fact"), 25, known) == Verdict(replaces=(2,))
@@ -67,7 +65,7 @@ def test_a_switch_that_could_mean_two_memories_retires_neither():
 
 
 def test_the_assistant_never_replaces_the_user():
-    known = [Known(1, "The API uses Postgres", "fact", 1, 0.9)]
+    known = [Known(1, "The API uses Postgres", "fact", 1)]
     change = Statement("The API now uses MySQL", "fact")
     assert reconcile(change, 2, known, from_user=False) == Verdict()
     assert reconcile(change, 2, known) == Verdict(replaces=(1,))
@@ -97,7 +95,7 @@ def test_notes_from_one_template_all_stay(template):
 def test_a_change_finds_its_memory_among_hundreds():
     crowd = [text for text in written("lasting.txt") if "database" not in text]
     crowd += ["The tests use SQLite", "We use MySQL"]
-    known = [Known(id, text, "fact", 1, 0.5) for id, text in enumerate(crowd)]
+    known = [Known(id, text, "fact", 1) for id, text in enumerate(crowd)]
     verdict = reconcile(Statement("We switched to PostgreSQL", "decision"), 2, known)
     assert "We use MySQL" in [crowd[id] for id in verdict.replaces]
     assert "The tests use SQLite" not in [crowd[id] for id in verdict.replaces]

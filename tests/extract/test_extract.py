@@ -2,8 +2,8 @@ import pytest
 
 from claude_mem.tasks.extract import extract
 from claude_mem.tasks.extract.judge import MOST_CANDIDATES, shipped_weights
-from claude_mem.tasks.extract.prose import length
 from claude_mem.tasks.records import Message
+from claude_mem.tasks.text.prose import length
 
 OPTIONS = """There are two ways to do this:
 

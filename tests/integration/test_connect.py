@@ -5,7 +5,7 @@ import pytest
 
 from claude_mem.client.install import hook_command
 from claude_mem.client.install.assistants import NAMES
-from claude_mem.daemon.hooks.clients import CLIENTS
+from claude_mem.daemon.server.hooks.clients import CLIENTS
 from tests.integration.support import at_terminal, fake_program, snapshot, write
 
 THEIR_HOOK = {"matcher": "startup", "hooks": [{"type": "command", "command": "echo 'hi"}]}

@@ -9,7 +9,7 @@ import sys
 import click
 
 from claude_mem.client.cli import cli
-from claude_mem.daemon.operations import OPERATIONS
+from claude_mem.daemon.server.operations import OPERATIONS
 from tests.integration.support import ROOT, code_blocks
 
 PAGE = (ROOT / "docs/socket.md").read_text()

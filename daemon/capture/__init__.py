@@ -1,0 +1,1 @@
+"""Watching sources, ignore rules, finding the project, and storing what was read."""

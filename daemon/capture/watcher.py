@@ -1,0 +1,164 @@
+"""Noticing changed transcripts. Events are only hints; comparing stamps is what counts."""
+
+import contextlib
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import ObservedWatch
+
+from ...client.paths import transcript_folders
+from ...tasks.formats import is_transcript
+from ...tasks.queue import describe
+from ..server.state import State
+from ..store import files
+from .signatures import stamp_of
+
+POLL_SECONDS = 2  # for active files: macOS reports no append while the writer keeps one open
+SCAN_SECONDS = 60
+ACTIVE_SECONDS = 6 * 3600
+MOST_ACTIVE = 100
+EVENTS = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.EventsLostEvent,
+]
+
+log = logging.getLogger(__name__)
+
+
+class Watcher(events.FileSystemEventHandler):
+    def __init__(self, state: State, on_change: Callable[[int], None]) -> None:
+        self.problem: str | None = None
+        self._state, self._on_change = state, on_change
+        self._observer = Observer()
+        self._watches: dict[str, tuple[int, ObservedWatch | None]] = {}
+        self._hints: set[str] = set()
+        self._active: dict[str, float] = {}
+        self._next_scan = 0.0
+        self._lock = threading.RLock()
+        self._wake, self._stopped = threading.Event(), False
+        with state.database.read() as db:
+            self._stamps = files.stamps(db)
+
+    def folders(self) -> list[str]:
+        wanted = [*map(str, transcript_folders()), *self._state.config.watch_folders]
+        return list(dict.fromkeys(map(os.path.realpath, wanted)))
+
+    def start(self) -> None:
+        self._observer.start()
+        self._look()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wake.set()
+
+    def hint(self, path: str) -> None:
+        self._hints.add(path)
+        self._wake.set()
+
+    def scan_soon(self) -> None:
+        self._next_scan = 0.0
+        self._wake.set()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.EventsLostEvent):
+            self.scan_soon()
+        else:
+            self.hint(os.fsdecode(event.dest_path or event.src_path))
+
+    def scan(self) -> None:
+        with self._lock:
+            self._next_scan = time.monotonic() + SCAN_SECONDS
+            present = {
+                os.path.join(folder, name)
+                for root in self.folders()
+                for folder, _, names in os.walk(root)
+                for name in names
+            }
+            self._reconsider_ignored()
+            self._check(sorted(present | self._stamps.keys()), files.BACKLOG)
+
+    def _run(self) -> None:
+        while not self._stopped:
+            if self._wake.wait(POLL_SECONDS):
+                self._wake.clear()
+                time.sleep(0.02)  # writes come in bursts
+            self._look()
+
+    def _look(self) -> None:
+        try:
+            with self._lock:
+                self._state.reload_config()
+                if self._follow_folders() or time.monotonic() >= self._next_scan:
+                    self.scan()
+                hints = [self._hints.pop() for _ in range(len(self._hints))]
+                self._check({*hints, *self._active}, files.LIVE)
+            self.problem = None
+        except Exception as error:  # such as a full disk; the next scan makes up for it
+            if self.problem is None:
+                log.error("watching failed: %s", describe(error))
+            self.problem = f"Cannot note new transcripts; is the disk full? {describe(error)}"
+
+    def _follow_folders(self) -> bool:
+        """Watch folders that have appeared or been made anew. True if there were any."""
+        inodes = {}
+        for folder in self.folders():
+            with contextlib.suppress(OSError):
+                found = os.stat(folder)
+                # A folder that is made again may get its old inode back, but not its old time.
+                inodes[folder] = hash((found.st_ino, found.st_ctime_ns))
+        for folder, (inode, watch) in list(self._watches.items()):
+            if inodes.get(folder) != inode:
+                del self._watches[folder]
+                if watch:
+                    self._observer.unschedule(watch)
+        new = inodes.keys() - self._watches.keys()
+        for folder in new:
+            try:
+                watch = self._observer.schedule(self, folder, recursive=True, event_filter=EVENTS)
+            except OSError as error:
+                log.warning("no events for %s (%s); it is still scanned", folder, error.strerror)
+                watch = None
+            self._watches[folder] = inodes[folder], watch
+        return bool(new)
+
+    def _check(self, paths: Iterable[str], place: int) -> None:
+        changed, gone = [], []
+        for path in paths:
+            known = self._stamps.get(path)
+            if known is None and not is_transcript(Path(path)):
+                continue
+            if (stamp := stamp_of(path)) is None:
+                gone += [path] if known else []
+                continue
+            modified = stamp.modified_ns / 1e9
+            if modified > time.time() - ACTIVE_SECONDS:
+                self._active[path] = modified
+            if str(stamp) != known:
+                changed.append(files.Sighting(path, str(stamp), modified))
+        if changed or gone:
+            with self._state.database.write() as db:
+                files.drop(db, gone)
+                for sighting in changed:
+                    self._on_change(files.note_changed(db, sighting, place))
+            self._stamps.update((path, stamp) for path, stamp, _ in changed)
+            for path in gone:
+                del self._stamps[path]
+                self._active.pop(path, None)
+        if len(self._active) > MOST_ACTIVE:
+            self._active = dict(sorted(self._active.items(), key=lambda one: one[1])[-MOST_ACTIVE:])
+
+    def _reconsider_ignored(self) -> None:
+        ignore = self._state.ignore()
+        with self._state.database.read() as db:
+            for path, session, cwd in files.ignored(db):
+                if not ignore.hides(cwd, session, path):
+                    self._stamps[path] = "to be read again"

@@ -1,0 +1,44 @@
+"""The models that the daemon holds, and when it lets go of them."""
+
+import threading
+import time
+from pathlib import Path
+
+from ...tasks.models.cache import ModelError, is_prepared
+from ...tasks.models.serving import Embedder, Reranker
+
+RERANKER_IDLE_SECONDS = 120
+
+
+class Models:
+    def __init__(self, cache: Path) -> None:
+        self.cache = cache
+        self.embedder: Embedder | None = None
+        self.loading_ended = threading.Event()
+        self._reranker: tuple[str, Reranker] | None = None
+        self._reranker_used = 0.0
+        self._reranker_lock = threading.Lock()
+
+    def embedder_within(self, name: str, seconds: float) -> Embedder | None:
+        """Wait for a model that is only being loaded, but never for a download."""
+        if self.embedder is None and is_prepared(name, self.cache):
+            self.loading_ended.wait(seconds)
+        return self.embedder
+
+    def reranker(self, name: str) -> Reranker | None:
+        """Loaded when first needed. None until its job has downloaded it."""
+        with self._reranker_lock:
+            self._reranker_used = time.monotonic()
+            if self._reranker is None or self._reranker[0] != name:
+                if not is_prepared(name, self.cache):
+                    return None
+                try:
+                    self._reranker = name, Reranker(name, self.cache)
+                except ModelError:
+                    return None
+            return self._reranker[1]
+
+    def let_go_of_idle_reranker(self) -> None:
+        if self._reranker and time.monotonic() - self._reranker_used > RERANKER_IDLE_SECONDS:
+            with self._reranker_lock:
+                self._reranker = None

@@ -1,0 +1,1 @@
+"""The process, its socket, and the two ways in: operations and hooks."""

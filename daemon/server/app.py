@@ -1,0 +1,84 @@
+"""The running daemon: its state, its watcher and its two queues."""
+
+import ctypes
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from ...client.paths import Paths
+from ...tasks.queue import Queue
+from .. import jobs
+from ..capture.watcher import Watcher
+from ..erasure.erase import finish_erasure
+from ..store import items, statistics
+from .state import State
+
+log = logging.getLogger(__name__)
+# glibc keeps what a burst of work has freed until it is asked to give it back.
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+
+
+class App(State):
+    def __init__(self, paths: Paths, restart: Callable[[], None]) -> None:
+        super().__init__(paths)
+        self._restart, self._starting = restart, threading.Lock()
+        self.briefs_owed: set[str | None] = set()
+        with self.database.write() as db:
+            items.clear_removed(db)
+        finish_erasure(self)  # one that a crash cut short, or that a restored backup predates
+
+        # Downloads and LLM calls wait on others, so they have a queue of their own.
+        self.slow_queue = Queue(paths.data / "slow-queue.db", jobs.slow(self))
+        self.queue = Queue(paths.data / "queue.db", jobs.local(self), on_idle=self._on_idle)
+        self.queues = (self.queue, self.slow_queue)
+        self.watcher = Watcher(self, on_change=lambda id: self.queue.forgive("capture", id))
+        self.database.on_commit = self.queue.wake
+        self.database.on_damage = self._on_damage
+        self.on_config_change = self._on_config_change
+
+    def start(self) -> None:
+        with self._starting:
+            self.slow_queue.start()
+            self.watcher.start()  # scans first, so that history is read in its own order
+            self.queue.start()
+
+    def stop(self) -> None:
+        self._starting.acquire()  # for good: a start that has not begun must not
+        self.watcher.stop()
+        self.slow_queue.stop(wait=False)
+        self.queue.stop(wait=True)
+        self.notes.settle()
+        self.database.close()
+
+    def wait_until_idle(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while all(queue.wait_until_idle(deadline - time.monotonic()) for queue in self.queues):
+            if self.queue.wait_until_idle(0):  # the slow queue may have made work for it
+                return True
+        return False
+
+    def finish_capture(self) -> None:
+        self.watcher.scan()
+        while not self.queue.wait_until_idle(0.02):
+            with self.database.read() as db:
+                waiting = statistics.files_to_capture(db)
+            failed = sum(job == "capture" for job, _ in self.queue.failed.copy())
+            if waiting <= failed or "capture" in self.queue.blocked:
+                return
+
+    def _on_idle(self) -> None:
+        self.slow_queue.wake()
+        self.models.let_go_of_idle_reranker()
+        if _trim:
+            _trim(0)
+
+    def _on_config_change(self) -> None:
+        self.watcher.scan_soon()
+        for queue in self.queues:
+            queue.try_again()
+
+    def _on_damage(self) -> None:
+        log.error("the database is damaged; restarting to restore it")
+        self.backups.suspect_damage()
+        self._restart()

@@ -1,0 +1,60 @@
+"""Answering the assistants' hooks."""
+
+import json
+import os
+import time
+from collections import Counter
+
+from ....client.protocol import Json
+from ...recall.context import Injection, inject
+from ...store import injections, sessions
+from ..app import App
+from .clients import CLIENTS, Client
+from .events import HookEvent, context_reply, read_event
+
+
+def reply_to(app: App, client_name: str, stdin: Json) -> str:
+    """What the hook prints."""
+    client = CLIENTS[client_name]
+    if (event := read_event(stdin, client.moments)) is None:
+        return ""
+    _note(app, event)
+    found = _injection(app, client, event)
+    if not found.text:
+        return ""
+    receipt = _receipt(found) if app.config.receipt else None
+    return json.dumps(context_reply(event, found.text, receipt), ensure_ascii=False) + "\n"
+
+
+def _note(app: App, event: HookEvent) -> None:
+    session, now = event.session, time.time()
+    if event.moment in ("pause", "end") and event.transcript and os.path.isabs(event.transcript):
+        app.watcher.hint(os.path.realpath(event.transcript))
+    if session and event.moment == "start" and event.source in ("compact", "clear"):
+        app.notes.later(lambda db: injections.start_window(db, session, now))
+    if session and event.moment == "end":
+        app.notes.later(lambda db: sessions.note_end(db, session, now))
+        app.notes.then(app.queue.wake)
+
+
+def _injection(app: App, client: Client, event: HookEvent) -> Injection:
+    config, session = app.config, event.session
+    if event.moment == "start" and config.brief:
+        if not (client.brief_with_first_prompt and session):
+            return inject(app, event.cwd, session, brief=True)
+        app.briefs_owed.add(session)
+    if event.moment == "prompt":
+        owed = session in app.briefs_owed
+        app.briefs_owed.discard(session)
+        prompt = event.prompt if config.recall_on_prompt else None
+        return inject(app, event.cwd, session, brief=owed, prompt=prompt)
+    return Injection()
+
+
+def _receipt(found: Injection) -> str:
+    counts = Counter(hit.entry.type for hit in found.hits)
+    kinds = ", ".join(
+        f"{count} {kind if count == 1 else kind.replace('ary', 'arie') + 's'}"
+        for kind, count in counts.items()
+    )
+    return f"claude-mem recalled {kinds} ({' '.join(f'#{hit.entry.id}' for hit in found.hits)})"

@@ -1,0 +1,35 @@
+"""What sets each client's hooks apart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .events import Moment
+
+_CLAUDE_EVENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "Stop": "pause",
+    "PreCompact": "end",
+    "SessionEnd": "end",
+}
+_GEMINI_EVENTS: dict[str, Moment] = {
+    "SessionStart": "start",
+    "BeforeAgent": "prompt",
+    "AfterAgent": "pause",
+    "PreCompress": "pause",  # fires before every request, whether or not it compresses
+    "SessionEnd": "end",
+}
+
+
+@dataclass(frozen=True)
+class Client:
+    moments: Mapping[str, Moment]
+    brief_with_first_prompt: bool = False
+
+
+CLIENTS = {
+    "claude-code": Client(_CLAUDE_EVENTS),
+    "codex": Client(_CLAUDE_EVENTS),
+    # Headless, Gemini CLI glues what a start injects to the prompt, and then loses the prompt.
+    "gemini": Client(_GEMINI_EVENTS, brief_with_first_prompt=True),
+}

@@ -1,0 +1,45 @@
+"""A hook's input, in terms that all clients share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from ....client.protocol import Json
+from ....tasks.admit import sanitize
+
+# "pause" is any moment when the transcript is worth reading: after a reply, before a compaction.
+Moment = Literal["start", "prompt", "pause", "end"]
+
+
+@dataclass(frozen=True)
+class HookEvent:
+    name: str
+    moment: Moment
+    session: str | None
+    cwd: str | None
+    transcript: str | None
+    prompt: str
+    source: str  # of a start: startup, resume, clear, compact or fork
+
+
+def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
+    def text(field: str) -> str:
+        value = stdin.get(field)
+        return value if isinstance(value, str) else ""
+
+    if (name := text("hook_event_name")) not in moments:
+        return None
+    return HookEvent(
+        name,
+        moments[name],
+        sanitize(text("session_id")) or None,
+        text("cwd") or None,
+        text("transcript_path") or None,
+        text("prompt"),
+        text("source"),
+    )
+
+
+def context_reply(event: HookEvent, text: str, receipt: str | None) -> Json:
+    output = {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
+    return output | ({"systemMessage": receipt} if receipt else {})

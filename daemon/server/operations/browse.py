@@ -1,0 +1,191 @@
+"""get, list, show, review, scopes and activity."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from ....client.errors import MemError
+from ....client.protocol import Json
+from ....tasks.records import MemoryType
+from ....tasks.text.tokens import count_tokens
+from ...recall.block import compose
+from ...recall.periods import DAY
+from ...store import entries, memories, messages, scopes, statistics
+from ...store.database import Connection
+from ...store.entries import Entry, Filter
+from ...store.items import Scopes
+from ..app import App
+from .fields import Tokens, entry_with, reach_of, scope_name
+from .recall import why_empty
+from .shapes import entry_json, iso
+
+LABEL_TOKENS = 25
+
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Status = Literal["active", "superseded", "expired", "archived", "any"]
+Part = Literal["days", "tags", "injections", "most_recalled", "never_recalled"]
+
+LISTED_TAGS = 200
+
+
+def get(app: App, key: str, cwd: str | None = None, scope: str | None = None) -> Json:
+    name, now = scope_name(app, scope, cwd), time.time()
+    with app.database.read() as db:
+        places = [scopes.find(db, name) or 0] + [scopes.GLOBAL] * (scope is None)
+        holders = entries.load(
+            db, [id for one in places for id in memories.with_key(db, one, key.strip())]
+        )
+    if current := [one for one in holders if one.memory and (one.memory.expires or now) >= now]:
+        app.notes.later(lambda db: memories.note_asked_for(db, [current[0].id], now))
+        return entry_json(current[0])
+    if holders:
+        raise MemError(
+            "not_found", f"{key!r} has expired. `claude-mem renew {holders[0].id}` renews it."
+        )
+    raise MemError(
+        "not_found", f"No memory in {name} has the key {key[:200]!r}. `remember --key` sets one."
+    )
+
+
+def list_memories(
+    app: App,
+    cwd: str | None = None,
+    scope: str | None = None,
+    all: bool = False,
+    type: MemoryType | None = None,
+    tags: tuple[str, ...] = (),
+    status: Status = "active",
+    limit: Count = 50,
+    offset: Count = 0,
+) -> Json:
+    reach = reach_of(app, scope, cwd, all)
+    only = Filter(reach.scopes, reach.session, type, [tag.lower() for tag in tags], status)
+    page = _page(app, only, limit, offset)
+    filtered = bool(type or tags or status not in ("active", "any"))
+    none = f"No memories in {reach.name} yet, though `search` finds what was said there."
+    return page | {"note": "" if page["total"] else why_empty(app, reach, filtered, none)}
+
+
+def review(
+    app: App,
+    inactive: Annotated[int, Field(ge=0, le=36_500)] = 30,
+    cwd: str | None = None,
+    scope: str | None = None,
+    all: bool = False,
+    limit: Count = 0,
+    offset: Count = 0,
+) -> Json:
+    reach = reach_of(app, scope, cwd, all)
+    only = Filter(reach.scopes, reach.session, unused_since=time.time() - inactive * DAY)
+    return _page(app, only, limit, offset)
+
+
+def show(
+    app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2, tokens: Tokens | None = None
+) -> Json:
+    """With `tokens`, `text` is the entry and the conversation around it, framed for a model."""
+    app.notes.settle()
+    with app.database.read() as db:
+        entry = entry_with(db, id)
+        chain = memories.chain(db, entry.id if entry.memory else entry.superseded_by or 0)
+        history = list(map(entry_json, entries.load(db, chain)))
+        hidden = app.ignore().hides(entry.cwd, entry.session, entry.path)
+        stretch = [] if hidden else _messages_around(db, entry, around)
+        framed = {"text": "" if hidden else _framed(db, entry, stretch, tokens)} if tokens else {}
+    conversation = [
+        {"id": said.id, "role": said.role, "text": said.text, "time": iso(said.time)}
+        for said in (one.message for one in stretch)
+    ]
+    return entry_json(entry) | {"history": history, "conversation": conversation} | framed
+
+
+def list_scopes(app: App) -> Json:
+    with app.database.read() as db:
+        return {"scopes": _named(("name", "sessions", "memories"), statistics.per_scope(db))}
+
+
+def activity(
+    app: App,
+    scope: str | None = None,
+    parts: tuple[Part, ...] = get_args(Part),
+    limit: Annotated[int, Field(ge=1, le=500)] = 20,
+) -> Json:
+    """What was captured, injected and recalled, in one scope or in all."""
+    within = reach_of(app, scope, None, scope is None).scopes
+    app.notes.settle()
+    with app.database.read() as db:
+        readers: dict[Part, Callable[[], list[Json]]] = {
+            "days": lambda: _named(("day", "passages", "memories"), statistics.per_day(db, within)),
+            "tags": lambda: _named(("name", "memories"), statistics.tags(db, within, LISTED_TAGS)),
+            "injections": lambda: _injections(app, db, within, limit),
+            "most_recalled": lambda: _most_recalled(db, within, limit),
+            "never_recalled": lambda: _loaded(db, statistics.never_recalled(db, within, limit)),
+        }
+        return {part: read() for part, read in readers.items() if part in parts}
+
+
+def _injections(app: App, db: Connection, within: Scopes, limit: int) -> list[Json]:
+    found = []
+    for session, when, occasion, ids in statistics.injections(db, within, limit):
+        scope, cwd, path, opening = statistics.about_session(db, session) or (None,) * 4
+        found.append(
+            {
+                "session": session,
+                "scope": scope,
+                "opening": None if app.ignore().hides(cwd, session, path) else opening,
+                "time": iso(when),
+                "occasion": occasion,
+                "items": _loaded(db, json.loads(ids)),
+            }
+        )
+    return found
+
+
+def _most_recalled(db: Connection, within: Scopes, limit: int) -> list[Json]:
+    recalls = dict(statistics.most_recalled(db, within, limit))
+    return [one | {"recalls": recalls[int(one["id"])]} for one in _loaded(db, list(recalls))]
+
+
+def _loaded(db: Connection, ids: list[int]) -> list[Json]:
+    return list(map(entry_json, entries.load(db, ids)))
+
+
+def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[Json]:
+    return [dict(zip(fields, row, strict=True)) for row in rows]
+
+
+def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
+    app.notes.settle()
+    ignore = app.ignore()
+    with app.database.read() as db:
+        found = entries.load(db, entries.memory_ids(db, only, limit or -1, offset))
+        shown = [one for one in found if not ignore.hides(one.cwd, one.session, one.path)]
+        total = entries.count_memories(db, only) - (len(found) - len(shown))
+    return {"memories": list(map(entry_json, shown)), "total": total}
+
+
+def _messages_around(db: Connection, entry: Entry, around: int) -> list[messages.Stored]:
+    if (source := messages.get(db, entry.message_id or 0)) is None:
+        return []
+    return [
+        *messages.preceding(db, source, around),
+        source,
+        *messages.following(db, source, around),
+    ]
+
+
+def _framed(db: Connection, entry: Entry, stretch: list[messages.Stored], tokens: int) -> str:
+    """As many of the passages nearest to the entry as fit, in their order."""
+    said = entries.load(db, [id for one in stretch for id in entries.passages_of(db, one.id)])
+    own = [at for at, one in enumerate(said) if one.message_id == entry.message_id]
+    centre = next((at for at in own if said[at].id == entry.id), own[0] if own else 0)
+    nearest = sorted(range(len(said)), key=lambda at: abs(at - centre))
+    costs = accumulate(count_tokens(said[at].text) + LABEL_TOKENS for at in nearest)
+    fitting = sorted(
+        at for at, cost in zip(nearest, costs, strict=True) if cost <= tokens or at == centre
+    )
+    return compose([entry] * bool(entry.memory) + [said[at] for at in fitting], tokens)[0]

@@ -1,0 +1,106 @@
+"""forget and wipe."""
+
+import time
+from collections.abc import Callable, Iterable
+
+from ....client.errors import MemError
+from ....client.protocol import Json
+from ....tasks.admit import sanitize
+from ...erasure import targets
+from ...erasure.erase import erase, finish_erasure
+from ...erasure.purge import plan_purge
+from ...store import scopes, sessions
+from ...store.database import Connection
+from ...store.tombstones import Forgotten, Tombstone
+from ..app import App
+from .fields import LONGEST_MEMORY, entry_with, scope_name
+
+EXAMPLES = 10
+
+
+def forget(
+    app: App,
+    ids: tuple[str, ...] = (),
+    matching: str | None = None,
+    cwd: str | None = None,
+    scope: str | None = None,
+    session: str | None = None,
+    all: bool = False,
+    dry_run: bool = False,
+) -> Json:
+    if bool(ids) == (matching is not None):
+        raise MemError("bad_request", "Give either ids or a text to match.")
+    if ids:
+
+        def by_id(db: Connection) -> Iterable[Tombstone]:
+            found = [entry_with(db, id) for id in ids]
+            return [stone for entry in found for stone in targets.for_entry(db, entry, time.time())]
+
+        return _erase(app, by_id, "", dry_run)
+    if not 0 < len(text := sanitize(matching or "").strip()) <= LONGEST_MEMORY:
+        raise MemError(
+            "bad_request", f"The text to match needs 1 to {LONGEST_MEMORY:,} characters."
+        )
+    name = _target(app, scope, session, cwd, all)
+    return _erase(
+        app,
+        lambda db: targets.for_text(db, text, name, time.time()),
+        name or "every scope",
+        dry_run,
+    )
+
+
+def wipe(
+    app: App,
+    cwd: str | None = None,
+    scope: str | None = None,
+    session: str | None = None,
+    all: bool = False,
+    dry_run: bool = False,
+) -> Json:
+    name = _target(app, scope, session, cwd, all)
+    return _erase(
+        app, lambda db: targets.for_everything_in(db, name), name or "every scope", dry_run
+    )
+
+
+def _target(
+    app: App, scope: str | None, session: str | None, cwd: str | None, every: bool
+) -> str | None:
+    """The scope to erase in; None for all of them, which has to be asked for."""
+    given = [scope is not None, session is not None, every]
+    if sum(given) > 1 or not (any(given) or cwd):
+        raise MemError("bad_request", "Give one of `cwd`, `scope`, `session` and `all`.")
+    app.finish_capture()  # what is on disk but unread has to go too
+    if every:
+        return None
+    name = scope_name(app, scope if session is None else f"session:{session}", cwd)
+    with app.database.read() as db:
+        kind, _, uid = name.partition(":")
+        if any(given) and not (
+            scopes.find(db, name) or (kind == "session" and sessions.find(db, uid))
+        ):
+            raise MemError(
+                "not_found",
+                f"Nothing is stored in {name}. `list --all --json` shows scopes and sessions.",
+            )
+    return name
+
+
+def _erase(
+    app: App, choose: Callable[[Connection], Iterable[Tombstone]], where: str, dry_run: bool
+) -> Json:
+    with app.changing:
+        finish_erasure(app)  # one that a full disk cut short
+        with app.database.read() as db:
+            tombstones = list(choose(db))
+            plan = plan_purge(db, Forgotten(tombstones))
+        if (plan.memories or plan.messages or plan.situations) and not dry_run:
+            erase(app, tombstones, plan)
+    examples = [" ".join(text.split())[:160] for text in plan.texts(EXAMPLES)] if dry_run else []
+    return {
+        "memories": len(plan.memories),
+        "messages": len(plan.messages),
+        "where": where,
+        "examples": examples,
+    }

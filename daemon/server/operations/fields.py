@@ -1,0 +1,148 @@
+"""Reading the fields that several operations take: scopes, ids, times and texts."""
+
+import re
+import time
+from datetime import datetime, timedelta
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from ....client.errors import MemError
+from ....tasks.admit import admit, sanitize
+from ...capture.projects import PROJECT, project_of, real_folder
+from ...store import entries, scopes, sessions
+from ...store.database import Connection
+from ...store.entries import Entry, Memory
+from ...store.items import Scopes
+from ..state import State
+
+LONGEST_MEMORY = 20_000
+LONGEST_LABEL = 200
+MOST_TAGS = 50
+_SPAN = re.compile(r"(\d{1,6}) ?(s|sec|min|h|hour|d|day|w|week|mo|month|y|year|)s?(?: ago)?")
+_SECONDS = {
+    "s": 1,
+    "mi": 60,
+    "h": 3600,
+    "": 86_400,
+    "d": 86_400,
+    "w": 604_800,
+    "mo": 2_592_000,
+    "y": 31_536_000,
+}
+
+
+Tokens = Annotated[int, Field(ge=100, le=10_000)]
+
+
+class Reach(NamedTuple):
+    """What a request may look at."""
+
+    scopes: Scopes
+    session: int | None
+    name: str
+
+
+def scope_name(state: State, scope: str | None, cwd: str | None) -> str:
+    """The one scope that is meant: the given one, else the project of `cwd`, else global."""
+    folder = real_folder(cwd)
+    if cwd and folder is None:
+        raise MemError("bad_request", "`cwd` should be a full path.")
+    if scope == "global" or (scope is None and folder is None):
+        return "global"
+    if scope in (None, "project"):
+        if folder is None:
+            raise MemError("bad_request", "There is no project here. Give `cwd`, or project:NAME.")
+        return project_of(state, folder)
+    if not re.fullmatch(r"(?:project|session):.{1,4096}", name := sanitize(scope or "")):
+        raise MemError("bad_request", "A scope is global, project, project:NAME or session:ID.")
+    return name
+
+
+def reach_of(state: State, scope: str | None, cwd: str | None, every: bool) -> Reach:
+    """With no scope given, the project and the global memories."""
+    if every:
+        if scope:
+            raise MemError("bad_request", "Give a scope or `all`, not both.")
+        return Reach(None, None, "any scope")
+    name = scope_name(state, scope, cwd)
+    with state.database.read() as db:
+        id = scopes.find(db, name)
+        if name.startswith("session:") and (session := sessions.find(db, name.partition(":")[2])):
+            return Reach(tuple(sorted({session.scope, id or session.scope})), session.id, name)
+        if id is None and scope not in (None, "project"):
+            known = [one for one in scopes.names_in_use(db) if one.startswith(PROJECT)]
+            listed = f" Projects: {', '.join(known[:20])}." if known else ""
+            raise MemError("not_found", f"Nothing is stored in {name}.{listed}")
+    if scope in (None, "project") and state.ignore().hides(real_folder(cwd)):
+        id = None
+    found = {id or 0} if scope else {scopes.GLOBAL, id or scopes.GLOBAL}
+    return Reach(tuple(sorted(found)), None, name)
+
+
+def entry_with(db: Connection, id: str) -> Entry:
+    number = re.fullmatch(r"#?([0-9]{1,18})", id.strip())
+    if entry := number and entries.get(db, int(number[1])):
+        return entry
+    advice = "`claude-mem list` and `claude-mem search` show ids."
+    raise MemError("not_found", f"Nothing has the id {sanitize(id)[:40]!r}. {advice}")
+
+
+def memory_with(db: Connection, id: str) -> tuple[Entry, Memory]:
+    entry = entry_with(db, id)
+    if entry.memory is None:
+        raise MemError(
+            "bad_request", f"#{entry.id} is a passage, not a memory. `remember` makes one."
+        )
+    return entry, entry.memory
+
+
+def moment(
+    field: str, text: str | None, *, ahead: bool = False, day_end: bool = False
+) -> float | None:
+    """An ISO 8601 date or time, local unless it says otherwise, or a span from now."""
+    if text is None:
+        return None
+    text = text.strip()
+    try:
+        if (span := _SPAN.fullmatch(text.lower())) and (span[2] or len(span[1]) < 4):
+            seconds = int(span[1]) * _SECONDS[span[2][:2] if span[2][:1] == "m" else span[2][:1]]
+            when = datetime.fromtimestamp(time.time() + (seconds if ahead else -seconds))
+        else:
+            when = datetime.fromisoformat(text.replace("/", "-"))
+            if day_end and len(text) <= 10:
+                when += timedelta(days=1, microseconds=-1)
+        if not 1971 <= when.year <= 9000:
+            raise ValueError
+        return when.timestamp()
+    except (ValueError, OverflowError):
+        advice = "Give a date (2027-03-01), a time (2027-03-01T09:00) or a span (12h, 30d, 6mo)."
+        raise MemError(
+            "bad_request", f"`{field}`: cannot read {sanitize(text)[:40]!r}. {advice}"
+        ) from None
+
+
+def storable(state: State, field: str, text: str, longest: int = LONGEST_MEMORY) -> str:
+    if len(text) > longest:
+        raise MemError(
+            "too_large", f"`{field}` may hold {longest:,} characters at most. Shorten it."
+        )
+    if not text.strip():
+        raise MemError("bad_request", f"`{field}` is empty. Say what should be remembered.")
+    if clean := admit(text, state.config.forbidden_keywords):
+        return clean
+    raise MemError(
+        "refused", f"Not stored: `{field}` is all private, or holds one of `forbidden_keywords`."
+    )
+
+
+def storable_tags(state: State, tags: tuple[str, ...]) -> tuple[str, ...]:
+    if len(tags) > MOST_TAGS:
+        raise MemError("too_large", f"A memory may have {MOST_TAGS} tags at most.")
+    return tuple(dict.fromkeys(storable(state, "tags", tag, LONGEST_LABEL).lower() for tag in tags))
+
+
+def keyed_value(state: State, key: str, text: str) -> str:
+    """A key such as `db_password` can be all that marks its value as a secret."""
+    pair = storable(state, "text", f"{key}={text}", len(key) + 1 + len(text))
+    return pair.removeprefix(f"{key}=") if pair.startswith(f"{key}=") else "[redacted]"

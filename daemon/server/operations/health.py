@@ -1,0 +1,115 @@
+"""status and sync."""
+
+import os
+import time
+from typing import Annotated
+
+from pydantic import Field
+
+from ....client.protocol import Json
+from ....client.release import RELEASE
+from ...jobs import llm, prepare, summarize
+from ...recall.periods import DAY
+from ...store import files, items, memories, messages, meta, sessions, statistics
+from ...store.database import Connection
+from ..app import App
+from .shapes import iso
+
+SHOWN_FAILURES = 10
+RECOVERY_NEWS_DAYS = 7
+OPTIONAL_JOBS = {"reranker"}  # when one of these is blocked, nothing else waits for it
+
+
+def status(app: App) -> Json:
+    config, embedder = app.config, app.models.embedder
+    blocked = {
+        job: block.reason for queue in app.queues for job, block in queue.blocked.copy().items()
+    }
+    failed = {task: why for queue in app.queues for task, why in queue.failed.copy().items()}
+    with app.database.read() as db:
+        totals, left = statistics.totals(db), _work_left(app, db)
+        skipped, tokens, recovery = (
+            files.skipped_lines(db),
+            llm.tokens_today(db),
+            _recovery(app, db),
+        )
+    for job, _ in failed:
+        left[job] = left.get(job, 0) - 1
+    left |= {job: max(1, left.get(job, 0)) for job in blocked}
+    jobs = {
+        job: count
+        for job, count in left.items()
+        if count > 0 and job not in OPTIONAL_JOBS & blocked.keys()
+    }
+    problems = [
+        *(f"The {job} job is blocked: {reason}." for job, reason in blocked.items()),
+        *(
+            f"The {job} job failed on {id}: {why}. `claude-mem sync` tries again."
+            for (job, id), why in list(failed.items())[:SHOWN_FAILURES]
+        ),
+        *filter(None, [app.watcher.problem, recovery]),
+        *app.ignore().problems(),
+    ]
+    state = "ready" if embedder else "unavailable" if "embedder" in blocked else "loading"
+    return {
+        "pid": os.getpid(),
+        "release": RELEASE,
+        **totals,
+        "pending": sum(jobs.values()),
+        "failed": len(failed),
+        "jobs": jobs,
+        "last_job": iso(max(queue.last_progress for queue in app.queues)),
+        "skipped_lines": skipped,
+        "problems": problems,
+        "model": {"name": config.embedding_model, "state": state},
+        "llm": None
+        if config.llm_provider == "off"
+        else {
+            "model": config.llm_model,
+            "tokens_today": tokens,
+            "daily_tokens": config.llm_daily_tokens,
+        },
+        "folders": [
+            {"path": path, "exists": os.path.isdir(path)} for path in app.watcher.folders()
+        ],
+        "config": str(app.paths.config),
+        "database": str(app.database.path),
+        "socket": str(app.paths.socket),
+    }
+
+
+def sync(app: App, wait: Annotated[float, Field(ge=0, le=DAY)] = DAY, scan: bool = True) -> Json:
+    """The status once nothing more can be done, or after `wait` seconds."""
+    if scan:
+        app.watcher.scan()
+        app.notes.settle()
+        for queue in app.queues:
+            queue.try_again()
+    return {"done": app.wait_until_idle(wait)} | status(app)
+
+
+def _work_left(app: App, db: Connection) -> dict[str, int]:
+    refining = app.config.llm_provider != "off"
+    return {
+        "embedder": len(prepare.embedder_due(app, 1)),
+        "capture": statistics.files_to_capture(db),
+        "embed": items.count_to_embed(db),
+        "extract": messages.count_to_extract(db),
+        "compare": len(memories.to_compare(db, -1)),
+        "trace": len(memories.to_trace(db, -1)),
+        "summarize": sessions.count_to_summarize(db, summarize.quiet_since(app)),
+        "reranker": len(prepare.reranker_due(app, 1)),
+        "refine": len(memories.to_refine(db, -1)) if refining else 0,
+    }
+
+
+def _recovery(app: App, db: Connection) -> str | None:
+    when, backup = meta.get(db, "recovered_at", 0), meta.get(db, "recovered_from")
+    if time.time() - when > RECOVERY_NEWS_DAYS * DAY:
+        return None
+    source, lost = (f"the backup {backup} and ", "after it") if backup else ("", "before")
+    return (
+        f"On {iso(when)[:10]} the database was damaged or missing. It was restored from {source}"
+        f"the transcripts on disk; what you added by hand {lost} is lost. Any damaged copy is in "
+        f"{app.paths.data / 'damaged'}."
+    )

@@ -1,0 +1,27 @@
+"""export and import."""
+
+import os
+import re
+from pathlib import Path
+
+from ....client.errors import MemError
+from ....client.protocol import Json
+from ...transfer.exporting import page_after
+from ...transfer.importing import import_any
+from ..app import App
+
+
+def export(app: App, after: str = "") -> Json:
+    """A page of records, and the `after` of the next page."""
+    if not re.fullmatch(r"|[1-4]:[0-9]{1,18}", after):
+        raise MemError("bad_request", "`after` is the `next` of the page before.")
+    records, following = page_after(app, after)
+    return {"records": records, "next": following}
+
+
+def import_file(app: App, path: str) -> Json:
+    if not os.path.isabs(path) or not os.path.isfile(path):
+        raise MemError(
+            "not_found", f"{path[:4096]} is not a file. Give a regular file's full path."
+        )
+    return import_any(app, Path(path))
