@@ -1,6 +1,5 @@
 from claude_mem.tasks.records import Message, Statement
 from claude_mem.tasks.summarize import LONGEST_SUMMARY, summarize
-from claude_mem.tasks.text.sentences import sentences
 
 
 def conversation(*turns):
@@ -11,30 +10,76 @@ def conversation(*turns):
     ]
 
 
-def test_goal_decision_outcome_and_what_is_open():
-    messages = conversation(
-        "Hi! Can you make the CSV export handle large accounts?",
-        "Let me look at the exporter.\n```python\nrows = list(query)\n```",
-        "we decided that exports are streamed",
-        "Done! I changed the exporter to write rows in batches.\n\n"
-        "The PDF export still needs the same change.",
-    )
-    summary = summarize(messages, [Statement("We decided that exports are streamed.", "decision")])
+def aside(kind, text):
+    return Message(kind, "assistant", text, 0, kind, "assistant")
+
+
+EXPORT = conversation(
+    "Hi! Can you make the CSV export handle large accounts?",
+    "Done! The exporter now writes rows in batches. Here is what changed:\n\n"
+    "```python\nrows = list(query)\n```\n"
+    "- **Streaming:** `export_rows` yields a thousand rows at a time. It used to load them all.\n\n"
+    "The PDF export still needs the same change.",
+)
+
+
+def test_the_request_what_was_done_and_what_is_open():
+    summary = summarize(EXPORT, [])
     assert summary.type == "summary"
-    assert sentences(summary.text) == [
-        "Goal: Make the CSV export handle large accounts.",
-        "We decided that exports are streamed.",
-        "Outcome: I changed the exporter to write rows in batches.",
-        "Open: The PDF export still needs the same change.",
-    ]
+    assert summary.text == (
+        "“Can you make the CSV export handle large accounts?” → "
+        "The exporter now writes rows in batches. "
+        "Streaming: `export_rows` yields a thousand rows at a time. "
+        "The PDF export still needs the same change."
+    )
 
 
-def test_it_is_in_the_language_of_the_conversation():
+def test_a_title_or_else_a_plan_names_the_subject():
+    plan = aside("plan", "# Plan: Stream the exports\n\n1. Batch the rows")
+    assert summarize([EXPORT[0], plan, EXPORT[1]], []).text.startswith("Stream the exports. “Can")
+    titled = [aside("title", "Large CSV exports"), EXPORT[0], plan, EXPORT[1]]
+    assert summarize(titled, []).text.startswith("Large CSV exports. “Can")
+
+
+def test_a_recap_tells_the_work_before_it():
+    recap = aside(
+        "recap",
+        "Summary:\n1. Primary Request and Intent:\n   Move the invoice mailer to the job queue.\n\n"
+        "2. Key Technical Concepts:\n   - Retries with backoff and a dead letter table\n\n"
+        "8. Current Work:\n   The mailer runs as a job, with three retries.\n\n"
+        "9. Optional Next Step:\n   Delete the old cron entry from the deploy script.\n\n"
+        "Please go on from where the conversation stopped.",
+    )
+    assert summarize([recap], []).text == (
+        "“Move the invoice mailer to the job queue.” → The mailer runs as a job, with three "
+        "retries. Delete the old cron entry from the deploy script."
+    )
+
+
+def test_the_reply_after_files_were_changed_is_the_report():
     messages = conversation(
-        "幫我修好登入頁面的逾時問題", "已經把逾時改成三十秒，測試全部通過。還需要更新部署文件。"
+        "Speed up the nightly invoice report",
+        "We could cache the totals, add an index on the customer column, or shard the table.",
+        "ok",
+        "The report reads its totals from a cache, and takes a minute.",
+    )
+    assert "could cache" in summarize(messages, []).text
+    assert "could cache" not in summarize(messages, [], changes=[2.5]).text
+
+
+def test_a_request_with_no_answer_is_left_open():
+    messages = [*EXPORT, Message("2", "user", "Now paginate the audit log screen", 2)]
+    assert summarize(messages, []).text.endswith("“Now paginate the audit log screen” → ?")
+
+
+def test_it_has_no_word_of_another_language():
+    messages = conversation(
+        "幫我修好登入頁面的逾時問題",
+        "已經把逾時改成三十秒，測試全部通過。\n\n還需要更新部署文件和監控面板的設定。",
     )
     assert summarize(messages, []).text == (
-        "目標：幫我修好登入頁面的逾時問題。結果：已經把逾時改成三十秒，測試全部通過。待辦：還需要更新部署文件。"
+        "“幫我修好登入頁面的逾時問題” → 已經把逾時改成三十秒，測試全部通過。"
+        "還需要更新部署文件和監控面板的設定。"
     )
 
 
@@ -44,18 +89,27 @@ def test_a_long_stretch_stays_short():
         for part in ("billing", "search", "export", "login", "upload")
         for text in (
             f"Refactor the {part} module so that {'every caller and ' * 30} the tests agree",
-            f"I moved the {part} logic {'out of the handlers and ' * 30} into a service.",
+            f"I moved the {part} logic {'out of the handlers and ' * 30} into a service.\n" * 9,
         )
     ]
-    memories = [
-        Statement(f"Never import module{n} from the views.", "preference") for n in range(9)
-    ]
-    summary = summarize(conversation(*turns), memories)
-    assert 3 <= len(sentences(summary.text.replace("…", "."))) <= 5
+    summary = summarize(conversation(*turns), [])
+    assert "upload logic" in summary.text
     assert len(summary.text) <= LONGEST_SUMMARY
 
 
-def test_a_greeting_has_no_summary():
+def test_none_is_made_that_only_repeats_a_memory():
+    messages = conversation(
+        "We decided to keep sessions in Redis",
+        "Understood: sessions are kept in Redis, as decided.",
+    )
+    assert summarize(messages, [])
+    memory = Statement("We decided to keep sessions in Redis.", "decision")
+    assert summarize(messages, [memory]) is None
+
+
+def test_none_is_made_without_an_outcome():
     assert summarize(conversation("hello", "Hi! How can I help you today?"), []) is None
     assert summarize(conversation("你好", "你好！有什么可以帮你的吗？"), []) is None
+    cut_off = conversation("Fix the flaky upload test", "Let me read the upload test file first:")
+    assert summarize(cut_off, []) is None
     assert summarize([], []) is None

@@ -1,0 +1,1 @@
+"""What the assistant did: failures and their cures, commits, and where the work stands."""
