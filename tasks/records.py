@@ -108,6 +108,7 @@ class Chunk:
     cursor: str  # where the next step starts; holds no conversation text
     skipped: int = 0  # broken lines in the whole file so far
     more: bool = False
+    problem: str = ""  # why nothing is made of a file that seems to hold a conversation
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,7 +128,7 @@ class Codex(Reader):
                 self.answer(self._id({}), zip(asked, given, strict=True))
 
     def _prompt(self, item: Record, text: str) -> None:
-        self.start_turn()
+        self.start_turn(str(self.offset))
         self.recall(text)
         if _IDE_REQUEST in text:
             text = public(text).rpartition(_IDE_REQUEST)[2]

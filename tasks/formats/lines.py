@@ -1,9 +1,13 @@
 """Records from a JSON Lines file that another program is still writing."""
 
+import io
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
+
+import zstandard
 
 from .fields import Record
 
@@ -43,6 +47,26 @@ class Lines:
                 self.broken += not whole
                 yield from records
             self.offset += len(line)
+
+
+def unpacked(file: IO[bytes], path: Path, offset: int) -> IO[bytes]:
+    """The file's content from an offset on, unpacked if need be."""
+    if path.suffix != ".zst":
+        file.seek(offset)
+        return file
+    stream = zstandard.ZstdDecompressor().stream_reader(
+        file, read_across_frames=True, closefd=False
+    )
+    stream.seek(offset)
+    return io.BufferedReader(stream)
+
+
+def records_between(path: Path, start: int, end: int) -> Iterator[tuple[int, Record]]:
+    """The records whose lines start within two offsets, each with its own."""
+    lines = Lines(start)
+    with path.open("rb") as file:
+        for record in lines.read(unpacked(file, path, start), end, lambda line: False):
+            yield lines.offset, record
 
 
 def _is_skipped(line: bytes, is_noise: Callable[[bytes], bool]) -> bool:

@@ -1,12 +1,12 @@
 """Steps through a transcript of any format, from where the last step ended."""
 
-import io
 import json
 import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +19,7 @@ from .codex import Codex
 from .copilot import Copilot
 from .fields import Record
 from .gemini import Gemini
-from .lines import Lines, parse_line
+from .lines import Lines, parse_line, records_between, unpacked
 from .reader import Reader, Source
 
 STEP_BYTES = 8 << 20
@@ -31,6 +31,11 @@ _LOOK_BACK_BYTES = 1 << 20
 _READERS: dict[str, type[Reader]] = {
     reader.client: reader for reader in (ClaudeCode, Codex, Copilot, Gemini, cursor_format.Cursor)
 }
+_UNKNOWN = "Its records are in no format that this release can read."
+_NO_MESSAGE = "It holds a conversation, but no message could be read: the format may have changed."
+_NOT_UTF8 = "It is saved as UTF-16. Save it as UTF-8."
+_TOO_LARGE = f"It can only be read whole, and is larger than {MAX_DOCUMENT_BYTES >> 20} MiB."
+_UTF16 = re.compile(rb"\xff\xfe(?!\0)|\xfe\xff|\xff\xfe\0\0|\0?(?:[^\0]\0){4}")
 _SIDE_FOLDER = re.compile(r"/subagents(?:/|$)|/tool-results$|/chats/[\da-f-]{36}$")
 _JSON_DOCUMENT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[ \r]*\n\s*"')
 _TEXT_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:user|assistant):[ \r]*\n")
@@ -57,6 +62,7 @@ class _Cursor:
     lines: Record = field(default_factory=dict)
     client: str = ""  # empty until a record shows the format
     reader: Record = field(default_factory=dict)
+    problem: str = ""
 
 
 def read_transcript(path: Path, cursor: str | None) -> Chunk:
@@ -68,6 +74,8 @@ def read_transcript(path: Path, cursor: str | None) -> Chunk:
         if stamp != saved.stamp and not _only_grew(file, saved, stamp):
             saved = _Cursor()
         start = os.pread(file.fileno(), _SAMPLE_BYTES, 0)
+        if _UTF16.match(start):
+            return Chunk([], _dump(_Cursor()), problem=_NOT_UTF8)
         if _JSON_DOCUMENT.match(start) or _TEXT_DOCUMENT.match(start):
             return _read_document(file, Source(path, status.st_mtime), saved, stamp)
         return _read_lines(file, path, saved, stamp)
@@ -89,29 +97,39 @@ def _checksum(file: IO[bytes], offset: int) -> int:
 
 def _read_lines(file: IO[bytes], path: Path, saved: _Cursor, stamp: list[int]) -> Chunk:
     lines = Lines(**saved.lines)
-    source = Source(path, stamp[2] / 1e9, lambda text: _look_back(path, lines.offset, text))
+    source = Source(
+        path,
+        stamp[2] / 1e9,
+        lambda text: _look_back(path, lines.offset, text),
+        partial(records_between, path),
+    )
     reader = _READERS[saved.client](**saved.reader).begin(source) if saved.client else None
     # A packed file is unpacked from its start at every step, so its steps double.
     stop = lines.offset + max(STEP_BYTES, lines.offset if path.suffix == ".zst" else 0)
-    damaged = False
+    damaged, strange = False, saved.problem == _UNKNOWN
     try:
-        stream = _from(file, path, lines.offset)
+        stream = unpacked(file, path, lines.offset)
         for record in lines.read(stream, stop, lambda line: bool(reader and reader.is_noise(line))):
             if reader := reader or _reader_for(record, source):
+                reader.offset = lines.offset
                 reader.read(record)
+            else:
+                strange = strange or not ClaudeCode.is_bookkeeping(record)
     except zstandard.ZstdError:
         damaged = True
     after = _Cursor(stamp, _checksum(file, lines.offset), asdict(lines))
+    after.problem = _problem(reader, strange=strange or bool(lines.broken))
     if reader:
         after.client, after.reader = reader.client, reader.state()
     skipped = (lines.broken if reader else 0) + damaged
-    return Chunk(reader.events if reader else [], _dump(after), skipped, lines.offset >= stop)
+    events, more = reader.events if reader else [], lines.offset >= stop
+    return Chunk(events, _dump(after), skipped, more, "" if more else after.problem)
 
 
 def _read_document(file: IO[bytes], source: Source, saved: _Cursor, stamp: list[int]) -> Chunk:
     """Gemini's legacy JSON and Cursor's text, which are read whole whenever they change."""
     if saved.stamp == stamp:
-        return Chunk([], _dump(saved), Lines(**saved.lines).broken)
+        return Chunk([], _dump(saved), Lines(**saved.lines).broken, problem=saved.problem)
     data = file.read() if stamp[1] <= MAX_DOCUMENT_BYTES else b""
     records: Iterable[Record]
     if _TEXT_DOCUMENT.match(data):
@@ -123,32 +141,26 @@ def _read_document(file: IO[bytes], source: Source, saved: _Cursor, stamp: list[
         if reader := reader or _reader_for(record, source):
             reader.read(record)
     broken = int(not (data and whole))
-    return Chunk(
-        reader.events if reader else [], _dump(_Cursor(stamp, lines={"broken": broken})), broken
-    )
+    problem = _problem(reader, strange=whole) if data else _TOO_LARGE
+    after = _Cursor(stamp, lines={"broken": broken}, problem=problem)
+    return Chunk(reader.events if reader else [], _dump(after), broken, problem=problem)
+
+
+def _problem(reader: Reader | None, *, strange: bool) -> str:
+    if reader:
+        return _NO_MESSAGE if reader.missed and not reader.heard else ""
+    return _UNKNOWN if strange else ""
 
 
 def _reader_for(record: Record, source: Source) -> Reader | None:
     return next((r().begin(source) for r in _READERS.values() if r.recognises(record)), None)
 
 
-def _from(file: IO[bytes], path: Path, offset: int) -> IO[bytes]:
-    """The file's content from an offset on, unpacked if need be."""
-    if path.suffix != ".zst":
-        file.seek(offset)
-        return file
-    unpacked = zstandard.ZstdDecompressor().stream_reader(
-        file, read_across_frames=True, closefd=False
-    )
-    unpacked.seek(offset)
-    return io.BufferedReader(unpacked)
-
-
 def _look_back(path: Path, offset: int, text: str) -> Iterator[Record]:
     """Finds the question to an answer, which the cursor may not remember."""
     start = max(0, offset - _LOOK_BACK_BYTES)
     with path.open("rb") as file:
-        recent = _from(file, path, start).read(offset - start)
+        recent = unpacked(file, path, start).read(offset - start)
     for line in recent.split(b"\n"):
         if text.encode() in line:
             yield from parse_line(line)[0]

@@ -2,6 +2,7 @@ import hashlib
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,8 @@ SAID = {
         ("plan", "# Plan\n\nAdd a cents column."),
         ("correction", "Keep the old column too."),
         ("prompt", "Round only when printing."),
-        ("prompt", "the tax rules"),
+        ("recap", "Prices move to cents."),
+        ("prompt", "/review the tax rules"),
         ("plan", "# Tax\n\nOne rate a country."),
         ("reply", "Prices are now whole cents."),
     ],
@@ -99,7 +101,7 @@ def test_long_lines_read_the_same_in_any_layout(transcript, sample, separators, 
 )
 def test_session_injections_and_compaction(sample, client, cwd, remote):
     capture = read(SAMPLES / sample)
-    [session] = capture.sessions
+    [session] = {replace(each, prompt_cwd=None) for each in capture.sessions}
     assert (session.client, session.cwd, session.remote) == (client, cwd, remote)
     assert session.id.endswith("-0000-4000-8000-000000000000")
     assert {event.text for event in capture.of_type(Recalled)} == {FRAME}

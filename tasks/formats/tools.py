@@ -1,0 +1,59 @@
+"""What the tool calls of all assistants have in common: commands, their output, and patches."""
+
+import re
+import shlex
+
+from ..admit import sanitize
+from ..clean import public
+from ..redact import redact
+from .fields import string
+
+HEAD_CHARS, TAIL_CHARS = 1000, 2000
+_KEY_CHARS = 4000  # the longest secret, a private key
+
+_BINARY = re.compile(r"[\x00-\x06\ufffd]")
+_UP_TO_SPACE = re.compile(r".*\s", re.DOTALL)
+_FROM_SPACE = re.compile(r"\s.*", re.DOTALL)
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+
+
+def excerpt(output: str, *, failed: bool) -> str:
+    """The first and last lines of a command's output. Nothing, if it is binary."""
+    output = public(output)
+    head, tail = output[: HEAD_CHARS + TAIL_CHARS], ""
+    if len(_BINARY.findall(head)) > 2 + len(head) // 50:
+        return ""
+    if len(head) < len(output):
+        head, tail = _start(output, 2 * HEAD_CHARS), _end(output, TAIL_CHARS + _KEY_CHARS)
+        # A cut can part a secret from the words that give it away. Only errors are kept for long.
+        if failed or "PRIVATE KEY" in head + tail:
+            head, tail = redact(sanitize(head)), redact(sanitize(tail))
+        head, tail = _start(head, HEAD_CHARS), f"\n…\n{_end(tail, TAIL_CHARS)}"
+    return sanitize(head + tail).strip()
+
+
+def _start(text: str, size: int) -> str:
+    if len(text) <= size:
+        return text
+    lines, words = text[:size].rpartition("\n")[0], _UP_TO_SPACE.match(text[:size])
+    return lines if len(lines) > size // 10 or not words else words[0].rstrip()
+
+
+def _end(text: str, size: int) -> str:
+    if len(text) <= size:
+        return text
+    lines, words = text[-size:].partition("\n")[2], _FROM_SPACE.search(text[-size:])
+    return lines if len(lines) > size // 10 or not words else words[0].lstrip()
+
+
+def command_line(command: object) -> str:
+    """A command as it would be typed, also from a list such as ["bash", "-lc", "ls"]."""
+    if not isinstance(command, list):
+        return string(command)
+    words = [string(word) for word in command]
+    return words[-1] if words[-2:-1] in (["-c"], ["-lc"], ["-Command"]) else shlex.join(words)
+
+
+def patched_files(patch: str) -> list[str]:
+    """The files in a patch of the kind that OpenAI's models write."""
+    return [path.strip() for path in _PATCHED_FILE.findall(public(patch))]
