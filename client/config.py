@@ -40,6 +40,9 @@ class Config(BaseModel):
     """Folders of transcripts to watch, beside those of the assistants themselves."""
     forbidden_keywords: list[Annotated[str, AfterValidator(_not_blank)]] = []
     """A message that holds one of these, in any letter case, is not stored."""
+    headless_counts: bool = False
+    """Treat the prompts of headless runs, such as `claude -p`, as your own words. Otherwise they
+    can be searched, but make no memories."""
     embedding_model: Annotated[Model, Field(min_length=1)] = DEFAULT_EMBEDDER
     """A sentence-transformers model: a hub name, or a folder's full path. After a change,
     everything is embedded again in the background."""

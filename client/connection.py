@@ -1,12 +1,10 @@
 """Requests to the daemon, which is started or replaced when it has to be."""
 
-import os
-import socket
-import time
 from typing import Any
 
 from . import protocol
 from .errors import MemError
+from .lifecycle import connect, start_daemon, stop_daemon
 from .paths import Paths
 from .protocol import Json
 from .release import RELEASE
@@ -33,34 +31,13 @@ def exchange(message: Json, paths: Paths, *, start: bool = True) -> Json:
     reply = _send(frame, paths, timeout)
     outdated = reply is not None and reply.get("error", {}).get("code") == "outdated"
     if start and (reply is None or outdated):
-        from . import lifecycle  # everyday commands do without subprocess
-
         if outdated:
-            lifecycle.stop_daemon(paths)
-        lifecycle.start_daemon(paths)
+            stop_daemon(paths)
+        start_daemon(paths)
         reply = _send(frame, paths, timeout)
     if reply is None:
         raise MemError("not_running", "The daemon is not running. Run `claude-mem daemon start`.")
     return reply
-
-
-def connect(paths: Paths) -> socket.socket | None:
-    """A connection to the daemon, or None if nothing of ours listens."""
-    connection = socket.socket(socket.AF_UNIX)
-    connection.settimeout(5)
-    for _ in range(100):
-        try:
-            if paths.socket.stat().st_uid == os.getuid():
-                connection.connect(str(paths.socket))
-                return connection
-        except BlockingIOError:  # its backlog is full
-            time.sleep(0.05)
-            continue
-        except OSError:
-            pass
-        break
-    connection.close()
-    return None
 
 
 def _send(frame: bytes, paths: Paths, timeout: float | None) -> Json | None:

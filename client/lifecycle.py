@@ -1,15 +1,13 @@
-"""Starting and stopping the daemon's process."""
+"""Reaching, starting and stopping the daemon's process."""
 
 import contextlib
 import fcntl
 import os
 import signal
-import subprocess
+import socket
 import sys
-import tempfile
 import time
 
-from .connection import connect
 from .errors import MemError
 from .paths import Paths, location_environment
 
@@ -18,6 +16,25 @@ DAEMON_COMMAND = [sys.executable, "-P", "-m", "claude_mem.daemon"]
 ALREADY_RUNNING = 3  # the exit status of a daemon that found the lock taken
 START_SECONDS = 120
 STOP_SECONDS = 20
+
+
+def connect(paths: Paths) -> socket.socket | None:
+    """A connection to the daemon, or None if nothing of ours listens."""
+    connection = socket.socket(socket.AF_UNIX)
+    connection.settimeout(5)
+    for _ in range(100):
+        try:
+            if paths.socket.stat().st_uid == os.getuid():
+                connection.connect(str(paths.socket))
+                return connection
+        except BlockingIOError:  # its backlog is full
+            time.sleep(0.05)
+            continue
+        except OSError:
+            pass
+        break
+    connection.close()
+    return None
 
 
 def running_pid(paths: Paths) -> int | None:
@@ -37,6 +54,9 @@ def running_pid(paths: Paths) -> int | None:
 
 def start_daemon(paths: Paths) -> None:
     """Return once a daemon listens: ours, or one that another command was starting."""
+    import subprocess  # everyday commands do without these
+    import tempfile
+
     deadline = time.monotonic() + START_SECONDS
     child = None
     with tempfile.TemporaryFile("w+", errors="replace") as complaints:

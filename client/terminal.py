@@ -29,6 +29,8 @@ def say_item(item: Json) -> None:
     if item["status"] != "active":
         successor = item["superseded_by"]
         labels.append(f"superseded by #{successor}" if successor else item["status"])
+    if item.get("suggested"):
+        labels.append("suggestion")
     if item.get("pinned"):
         labels.append("pinned")
     if item.get("key"):

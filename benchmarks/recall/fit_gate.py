@@ -70,7 +70,7 @@ def report(seen: list[Seen], questions: list[sets.Question]) -> None:
                 config.relevance_floor,
                 bool(trial.session),
             )
-            chosen = [hit.entry for hit in distinct(passed, config.max_items)]
+            chosen = [hit.item for hit in distinct(passed, config.max_items)]
             text, _ = compose(chosen, config.max_tokens, query.terms)
             if not trial.answerable:
                 results.setdefault(f"{trial.kind}: silent", []).append(not text)

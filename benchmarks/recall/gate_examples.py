@@ -65,7 +65,7 @@ def look_up(home: Home, trials: list[Trial]) -> Iterator[Seen]:
             where = Where(ids, outside=(own.id, 0) if own else None)
             hits, evidence = find(state, db, query, where, POOL, embedder, bool)
             useful = [
-                hit for hit in hits if says_something(hit.entry, query) and subject_terms(query)
+                hit for hit in hits if says_something(hit.item, query) and subject_terms(query)
             ]
             yield Seen(trial, query, useful, evidence)
 

@@ -16,9 +16,9 @@ from benchmarks.harness import Home
 from benchmarks.recall.sets import Question
 from benchmarks.speed.measuring import megabytes, row, seconds, time_hooks
 from claude_mem.client.config import Config
-from claude_mem.daemon.index.tables import Shelves
+from claude_mem.daemon.index.tables import Index
 from claude_mem.daemon.index.vectors import Cosines, largest
-from claude_mem.daemon.store import entries, items, messages, meta, scopes, sessions
+from claude_mem.daemon.store import embeddings, items, messages, meta, scopes, sessions
 from claude_mem.daemon.store.database import Database
 from claude_mem.tasks.models.serving import Embedder
 from claude_mem.tasks.records import Message, Session, Vector
@@ -30,9 +30,9 @@ NOISE = 0.4
 
 def real_passages(home: Home) -> tuple[list[str], Vector]:
     with Database(home.paths.data / "memory.db").read() as db:
-        blobs = {id: blob for _, id, blob in items.vectors_after(db, None, 0)}
-        found = [entry for entry in entries.load(db, list(blobs)) if not entry.memory]
-    return [one.text for one in found], items.decode_vectors([blobs[one.id] for one in found])
+        blobs = {id: blob for _, id, blob in embeddings.vectors_after(db, None, 0)}
+        found = [item for item in items.load(db, list(blobs)) if not item.memory]
+    return [one.text for one in found], embeddings.decode_vectors([blobs[one.id] for one in found])
 
 
 def measure(home: Home, texts: list[str], vectors: Vector, questions: list[Question]) -> None:
@@ -64,7 +64,7 @@ def fill(
     database: Database, project: str, passages: Iterator[tuple[str, Vector]], model: str
 ) -> None:
     with database.write() as db:
-        items.use_vector_model(db, model)
+        embeddings.use_vector_model(db, model)
         scope = scopes.ensure(db, project)
     for number in range(PASSAGES // SESSION_LENGTH):
         with database.write() as db:
@@ -74,7 +74,7 @@ def fill(
                 said = Message(f"{number}-{turn}", "assistant" if turn % 2 else "user", text, when)
                 id = messages.add(db, session, said, turn)
                 messages.set_extracted(db, id)
-                items.put_vector(db, entries.passages_of(db, id)[0], vector, model)
+                embeddings.put_vector(db, messages.passages_of(db, id)[0], vector, model)
             sessions.set_unsummarized_from(db, session.id, None)
     with database.write() as db:
         meta.put(db, "last_upkeep", time.time())
@@ -82,16 +82,18 @@ def fill(
 
 def _scan_recall(database: Database, embedder: Embedder, questions: list[Question]) -> float:
     queries = np.array([embedder.query(one.text) for one in questions])
-    with database.read() as db, Shelves().open(db, None) as shelf:
-        stored = items.vectors_after(db, None, 0)  # in the order of the rows, as they were filled
+    with database.read() as db, Index().open(db, None) as table:
+        stored = embeddings.vectors_after(
+            db, None, 0
+        )  # in the order of the rows, as they were filled
         pages = iter(lambda: stored.fetchmany(10_000), [])
         exact = np.concatenate(
-            [items.decode_vectors([row[2] for row in page]) @ queries.T for page in pages]
+            [embeddings.decode_vectors([row[2] for row in page]) @ queries.T for page in pages]
         )
         return mean(
             len(
                 np.intersect1d(
-                    largest(cosines, 10), Cosines(db, shelf.vectors, query).best(10, None)
+                    largest(cosines, 10), Cosines(db, table.vectors, query).best(10, None)
                 )
             )
             / 10

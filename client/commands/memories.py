@@ -74,6 +74,7 @@ def get(as_json: bool, **fields: Any) -> None:
 @options.only_type
 @options.only_tag
 @click.option("--status", type=STATUSES, default="active", show_default=True)
+@click.option("--suggestions", is_flag=True, help="Also those that extraction is unsure of.")
 @click.option("--limit", default=50, show_default=True, help="The most to list; 0 for no limit.")
 @options.as_json
 def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields: Any) -> None:

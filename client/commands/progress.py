@@ -14,6 +14,8 @@ LINE_SECONDS = 5  # without a terminal
 WORK = {
     "embedder": "preparing the embedding model (a download, the first time)",
     "reranker": "preparing the reranking model (a download, the first time)",
+    "classifier": "preparing the model that finds memories",
+    "split": "messages to index again: {:,}",
     "capture": "transcripts to read: {:,}",
     "embed": "passages to embed: {:,}",
     "extract": "messages to look through: {:,}",

@@ -4,8 +4,8 @@ import time
 
 import click
 
-from ..connection import connect
 from ..install.service import Service, user_service
+from ..lifecycle import connect
 from ..paths import Paths
 from ..terminal import note, say
 from . import options

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
 
-from .signatures import Stamp, stamp_of
+from .signatures import Signature, signature_of
 
 FILE_NAME = ".claude-memignore"
 
@@ -52,16 +52,16 @@ class Ignore:
             ancestors.insert(0, cwd)
             cwd = os.path.dirname(cwd)
         # The user's patterns may be full paths, or start from the home folder.
-        places = [(base, folder) for folder in self._user_folders for base in ("/", self._home)]
-        places += [(folder, folder) for folder in ancestors if folder != self._home]
-        return [(base, rules) for base, folder in places if (rules := self._rules_in(folder))]
+        bases = [(base, folder) for folder in self._user_folders for base in ("/", self._home)]
+        bases += [(folder, folder) for folder in ancestors if folder != self._home]
+        return [(base, rules) for base, folder in bases if (rules := self._rules_in(folder))]
 
     def _rules_in(self, folder: str) -> GitIgnoreSpec | None:
         if folder not in self._rules:
             file = f"{folder}/{FILE_NAME}"
-            stamp = stamp_of(file)
+            signature = signature_of(file)
             try:
-                self._rules[folder] = _read(file, stamp, self._home) if stamp else None
+                self._rules[folder] = _read(file, signature, self._home) if signature else None
             except (OSError, ValueError):
                 # Someone wanted something kept out, and we cannot tell what.
                 self._rules[folder] = GitIgnoreSpec.from_lines(["*"])
@@ -72,7 +72,7 @@ class Ignore:
 
 
 @lru_cache(maxsize=64)
-def _read(file: str, _stamp: Stamp, home: str) -> GitIgnoreSpec:
+def _read(file: str, _signature: Signature, home: str) -> GitIgnoreSpec:
     with open(file, encoding="utf-8-sig") as text:
         lines = text.read().splitlines()
     if any("\0" in line for line in lines):

@@ -5,34 +5,34 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ...tasks.admit import admit, sanitize
+from ...tasks.admit import sanitize
 from ...tasks.echo import without_echoes
-from ...tasks.records import Compacted, Event, Message, Recalled, Session, TakenBack
-from ..memories.saving import withdraw
-from ..server.state import State
-from ..store import entries, injections, messages, scopes, sessions
+from ...tasks.records import (
+    Action,
+    Compacted,
+    Event,
+    Message,
+    Outcome,
+    Recalled,
+    Session,
+    TakenBack,
+)
+from ..memories.deriving import withdraw
+from ..store import actions, injections, items, messages, scopes, sessions
 from ..store.database import Connection
-from ..store.items import Place
+from .admission import Admission
 from .projects import real_folder
+from .work import add_action, add_outcome
 
 ECHO_SOURCES = 60  # the latest injected items that a reply is compared with
-_INJECTED_ID = re.compile(r"^- \[[^\]\n]{0,300} #(\d{1,18})\]", re.MULTILINE)
-
-
-def admitted(state: State, db: Connection, text: str, place: Place) -> str | None:
-    """What may be stored of a text: nothing private, forbidden, secret or forgotten."""
-    clean = admit(text, state.config.forbidden_keywords)
-    if clean and state.tombstones.count:
-        names = scopes.names_around(db, place.scope, place.session)
-        return state.tombstones.strip(clean, names, place.time) or None
-    return clean
+_INJECTED_ID = re.compile(r"^- \[(?:[^\]\n]{0,300} )?#(\d{1,18})\]", re.MULTILINE)
 
 
 @contextmanager
 def open_session(
     db: Connection, session: Session, project: str, path: str | None = None
 ) -> Iterator[sessions.Stored]:
-    """The stored session, which is kept only if it ends up with a message."""
+    """The conversation's part in a project, which is kept only if it ends up with a message."""
     clean = replace(session, id=sanitize(session.id), cwd=real_folder(session.cwd))
     stored = sessions.ensure(db, clean, scopes.ensure(db, project), path and sanitize(path))
     yield stored
@@ -40,18 +40,21 @@ def open_session(
         sessions.drop_empty(db, [stored.id])
 
 
-def take_in(state: State, db: Connection, session: sessions.Stored, events: Iterable[Event]) -> int:
+def take_in(
+    admission: Admission, db: Connection, session: sessions.Stored, events: Iterable[Event]
+) -> int:
     """Apply a conversation's events, and return how many messages are new."""
     added = 0
     for event in events:
         match event:
             case Message():
-                added += add_message(state, db, session, event) is not None
+                added += add_message(admission, db, session, event) is not None
+            case Action():
+                add_action(admission, db, session, event)
+            case Outcome():
+                add_outcome(admission, db, session, event)
             case TakenBack(ids):
-                for stored in (one for id in ids for one in messages.with_uid(db, sanitize(id))):
-                    if stored.session == session.id:
-                        withdraw(db, stored.id)
-                        messages.delete(db, stored)
+                _take_back(db, session.uid, [sanitize(id) for id in ids])
             case Recalled(text, time):
                 new = {*map(int, _INJECTED_ID.findall(text))}
                 new -= injections.since(db, session.uid, injections.window_start(db, session.uid))
@@ -62,7 +65,7 @@ def take_in(state: State, db: Connection, session: sessions.Stored, events: Iter
 
 
 def add_message(
-    state: State,
+    admission: Admission,
     db: Connection,
     session: sessions.Stored,
     message: Message,
@@ -70,10 +73,10 @@ def add_message(
 ) -> int | None:
     """The id of the message if it is new. One that was read before may have been rewritten."""
     uid = sanitize(message.id)
-    if state.tombstones.covers_message(uid):
+    if admission.tombstones.covers_message(uid):
         return None
-    place = Place(session.scope, session.id, 0, message.time)
-    if (text := admitted(state, db, message.text, place)) is None:
+    position = items.Position(session.scope, session.id, 0, message.time)
+    if (text := admission.of(db, message.text, position)) is None:
         return None
     namesakes = [one for one in messages.with_uid(db, uid) if one.scope == session.scope]
     for other in namesakes:
@@ -81,17 +84,27 @@ def add_message(
             sessions.note_fork(db, session.id, other.session, message.time)
             return None
     if message.role == "assistant":
-        given = entries.load(db, injections.latest(db, session.uid, message.time + 1, ECHO_SOURCES))
-        if not (text := without_echoes(text, [entry.text for entry in given])):
+        given = items.load(db, injections.latest(db, session.uid, message.time + 1, ECHO_SOURCES))
+        if not (text := without_echoes(text, [item.text for item in given])):
             return None
+    author = "assistant" if message.role == "assistant" else message.author
     earlier = next((one for one in namesakes if one.session == session.id), None)
     if earlier is None:
-        return messages.add(db, session, replace(message, id=uid, text=text), turn)
-    if earlier.message.text != text:
-        withdraw(db, earlier.id)
+        return messages.add(db, session, replace(message, id=uid, text=text, author=author), turn)
+    if (earlier.message.text, earlier.message.author) != (text, author):
         messages.rewrite(db, earlier, text)
-        messages.set_extracted(db, earlier.id, False)
+        messages.reread(db, earlier.id, author)
     return None
+
+
+def _take_back(db: Connection, session: str, uids: list[str]) -> None:
+    parts = {part.id for part in sessions.parts(db, session)}
+    for stored in (one for uid in uids for one in messages.with_uid(db, uid)):
+        if stored.session in parts:
+            withdraw(db, stored.id)
+            messages.delete(db, stored)
+    for part in parts:
+        actions.delete(db, part, uids)
 
 
 def _is_copy(stored: Message, message: Message, text: str) -> bool:

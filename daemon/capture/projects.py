@@ -6,9 +6,8 @@ import re
 import sqlite3
 
 from ...tasks.admit import sanitize
-from ..server.state import State
 from ..store import scopes
-from ..store.database import Connection
+from ..store.database import Connection, Database
 from .repositories import find_repository, normalize_remote
 
 PROJECT = "project:"
@@ -25,16 +24,16 @@ def real_folder(cwd: str | None) -> str | None:
     return path if path[1:3] in (":\\", ":/") else None  # from a transcript made on Windows
 
 
-def project_of(state: State, folder: str | None, remote: str | None = None) -> str:
+def project_of(database: Database, folder: str | None, remote: str | None = None) -> str:
     """The scope's name for a `real_folder`, which is noted for when the folder has gone."""
     if folder is None:
         return UNASSIGNED
-    with state.database.read() as db:
+    with database.read() as db:
         name, outgrown = _decide(db, folder, remote)
         settled = not outgrown and scopes.of_folder(db, folder) == name
     if not settled:
         # A query is still answered on a full disk; a capture fails at its own write.
-        with contextlib.suppress(sqlite3.OperationalError), state.database.write() as db:
+        with contextlib.suppress(sqlite3.OperationalError), database.write() as db:
             for old in outgrown:
                 scopes.move(db, old, name)
             scopes.assign_folder(db, folder, name)

@@ -49,10 +49,10 @@ def find_repository(path: str, follow_clone: bool = True) -> Repository | None:
 
 
 def _git_folder(folder: str) -> str | None:
-    entry = os.path.join(folder, ".git")
-    if os.path.isdir(entry):
-        return entry
-    if (pointer := _read(entry)).startswith("gitdir:"):
+    item = os.path.join(folder, ".git")
+    if os.path.isdir(item):
+        return item
+    if (pointer := _read(item)).startswith("gitdir:"):
         return os.path.realpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
     return None
 

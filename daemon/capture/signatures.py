@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Stamp(NamedTuple):
+class Signature(NamedTuple):
     inode: int
     size: int
     modified_ns: int
@@ -16,7 +16,7 @@ class Stamp(NamedTuple):
         return f"{self.inode} {self.size} {self.modified_ns} {self.changed_ns}"
 
 
-def stamp_of(path: str | Path) -> Stamp | None:
+def signature_of(path: str | Path) -> Signature | None:
     """None unless it is a regular file: reading a pipe would never end."""
     try:
         found = os.stat(path)
@@ -24,4 +24,4 @@ def stamp_of(path: str | Path) -> Stamp | None:
         return None
     if not stat.S_ISREG(found.st_mode):
         return None
-    return Stamp(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+    return Signature(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)

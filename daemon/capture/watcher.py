@@ -1,4 +1,4 @@
-"""Noticing changed transcripts. Events are only hints; comparing stamps is what counts."""
+"""Noticing changed transcripts. Events are only hints; comparing signatures is what counts."""
 
 import contextlib
 import logging
@@ -15,9 +15,10 @@ from watchdog.observers.api import ObservedWatch
 from ...client.paths import transcript_folders
 from ...tasks.formats import is_transcript
 from ...tasks.queue import describe
-from ..server.state import State
 from ..store import files
-from .signatures import stamp_of
+from ..store.database import Database
+from .settings import Settings
+from .signatures import signature_of
 
 POLL_SECONDS = 2  # for active files: macOS reports no append while the writer keeps one open
 SCAN_SECONDS = 60
@@ -34,9 +35,11 @@ log = logging.getLogger(__name__)
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, state: State, on_change: Callable[[int], None]) -> None:
+    def __init__(
+        self, database: Database, settings: Settings, on_change: Callable[[int], None]
+    ) -> None:
         self.problem: str | None = None
-        self._state, self._on_change = state, on_change
+        self._database, self._settings, self._on_change = database, settings, on_change
         self._observer = Observer()
         self._watches: dict[str, tuple[int, ObservedWatch | None]] = {}
         self._hints: set[str] = set()
@@ -44,11 +47,11 @@ class Watcher(events.FileSystemEventHandler):
         self._next_scan = 0.0
         self._lock = threading.RLock()
         self._wake, self._stopped = threading.Event(), False
-        with state.database.read() as db:
-            self._stamps = files.stamps(db)
+        with database.read() as db:
+            self._signatures = files.signatures(db)
 
     def folders(self) -> list[str]:
-        wanted = [*map(str, transcript_folders()), *self._state.config.watch_folders]
+        wanted = [*map(str, transcript_folders()), *self._settings.config.watch_folders]
         return list(dict.fromkeys(map(os.path.realpath, wanted)))
 
     def start(self) -> None:
@@ -84,7 +87,7 @@ class Watcher(events.FileSystemEventHandler):
                 for name in names
             }
             self._reconsider_ignored()
-            self._check(sorted(present | self._stamps.keys()), files.BACKLOG)
+            self._check(sorted(present | self._signatures.keys()), files.BACKLOG)
 
     def _run(self) -> None:
         while not self._stopped:
@@ -96,7 +99,7 @@ class Watcher(events.FileSystemEventHandler):
     def _look(self) -> None:
         try:
             with self._lock:
-                self._state.reload_config()
+                self._settings.reload()
                 if self._follow_folders() or time.monotonic() >= self._next_scan:
                     self.scan()
                 hints = [self._hints.pop() for _ in range(len(self._hints))]
@@ -130,35 +133,35 @@ class Watcher(events.FileSystemEventHandler):
             self._watches[folder] = inodes[folder], watch
         return bool(new)
 
-    def _check(self, paths: Iterable[str], place: int) -> None:
+    def _check(self, paths: Iterable[str], rank: int) -> None:
         changed, gone = [], []
         for path in paths:
-            known = self._stamps.get(path)
+            known = self._signatures.get(path)
             if known is None and not is_transcript(Path(path)):
                 continue
-            if (stamp := stamp_of(path)) is None:
+            if (signature := signature_of(path)) is None:
                 gone += [path] if known else []
                 continue
-            modified = stamp.modified_ns / 1e9
+            modified = signature.modified_ns / 1e9
             if modified > time.time() - ACTIVE_SECONDS:
                 self._active[path] = modified
-            if str(stamp) != known:
-                changed.append(files.Sighting(path, str(stamp), modified))
+            if str(signature) != known:
+                changed.append(files.Sighting(path, str(signature), modified))
         if changed or gone:
-            with self._state.database.write() as db:
+            with self._database.write() as db:
                 files.drop(db, gone)
                 for sighting in changed:
-                    self._on_change(files.note_changed(db, sighting, place))
-            self._stamps.update((path, stamp) for path, stamp, _ in changed)
+                    self._on_change(files.note_changed(db, sighting, rank))
+            self._signatures.update((path, signature) for path, signature, _ in changed)
             for path in gone:
-                del self._stamps[path]
+                del self._signatures[path]
                 self._active.pop(path, None)
         if len(self._active) > MOST_ACTIVE:
             self._active = dict(sorted(self._active.items(), key=lambda one: one[1])[-MOST_ACTIVE:])
 
     def _reconsider_ignored(self) -> None:
-        ignore = self._state.ignore()
-        with self._state.database.read() as db:
+        ignore = self._settings.ignore()
+        with self._database.read() as db:
             for path, session, cwd in files.ignored(db):
                 if not ignore.hides(cwd, session, path):
-                    self._stamps[path] = "to be read again"
+                    self._signatures[path] = "to be read again"

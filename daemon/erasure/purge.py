@@ -7,9 +7,9 @@ from itertools import chain, islice
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import terms
 from ..store import (
-    entries,
     injections,
     items,
+    listing,
     memories,
     messages,
     meta,
@@ -17,7 +17,7 @@ from ..store import (
     sessions,
 )
 from ..store.database import Connection
-from ..store.entries import Entry
+from ..store.items import Memory
 from ..store.messages import Stored
 from ..store.tombstones import Forgotten
 
@@ -25,11 +25,11 @@ from ..store.tombstones import Forgotten
 @dataclass
 class Plan:
     messages: dict[int, tuple[Stored, str]] = field(default_factory=dict)  # what is left
-    memories: dict[int, Entry] = field(default_factory=dict)
+    memories: dict[int, Memory] = field(default_factory=dict)
     situations: set[int] = field(default_factory=set)  # memories that lose only their situation
 
     def texts(self, most: int) -> list[str]:
-        kept = (entry.text for entry in self.memories.values())
+        kept = (memory.text for memory in self.memories.values())
         said = (removed_part(one.message.text, left) for one, left in self.messages.values())
         return list(dict.fromkeys(islice(chain(kept, said), most)))
 
@@ -54,21 +54,20 @@ def plan_purge(db: Connection, forgotten: Forgotten) -> Plan:
 
     touched_sessions = {stored.session for stored, _ in plan.messages.values()}
     derived = set(memories.derived_from(db, plan.messages))
-    for entry in entries.every_memory(db):
-        assert entry.memory
+    for memory in listing.every_memory(db):
         find = partial(
-            forgotten.find, scope_names=names(entry.scope_id, entry.session_id), time=entry.time
+            forgotten.find, scope_names=names(memory.scope_id, memory.session_id), time=memory.time
         )
-        labels = [entry.memory.key or "", *entry.memory.tags]
+        labels = [memory.key or "", *memory.tags]
         if (
-            forgotten.covers_memory(entry.memory.uid)
-            or any(find(entry.text))
+            forgotten.covers_memory(memory.uid)
+            or any(find(memory.text))
             or any(find("\n".join(labels)))
-            or (entry.id in derived and _rests_on_erased(db, entry, plan))
+            or (memory.id in derived and _rests_on_erased(db, memory, plan))
         ):
-            plan.memories[entry.id] = entry
-        elif entry.session_id in touched_sessions or any(find(entry.memory.situation)):
-            plan.situations.add(entry.id)  # it may be a piece of the erased text
+            plan.memories[memory.id] = memory
+        elif memory.session_id in touched_sessions or any(find(memory.situation)):
+            plan.situations.add(memory.id)  # it may be a piece of the erased text
     return plan
 
 
@@ -90,12 +89,12 @@ def purge(db: Connection, plan: Plan) -> None:
     meta.start_epoch(db)
 
 
-def _rests_on_erased(db: Connection, entry: Entry, plan: Plan) -> bool:
+def _rests_on_erased(db: Connection, memory: Memory, plan: Plan) -> bool:
     """A memory from another sentence of the same message stays; so does one said elsewhere too."""
-    if entry.type == "summary":
+    if memory.type == "summary":
         return True
-    words = set(terms(entry.text))
-    for source in memories.sources_of(db, entry.id):
+    words = set(terms(memory.text))
+    for source in memories.sources_of(db, memory.id):
         if source not in plan.messages:
             return False
         stored, left = plan.messages[source]

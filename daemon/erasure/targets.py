@@ -4,30 +4,32 @@ from collections.abc import Iterator
 
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import terms
-from ..store import entries, memories, messages, scopes, sessions, statistics
+from ..store import items, listing, memories, messages, scopes, sessions, statistics
 from ..store.database import Connection
-from ..store.entries import Entry
+from ..store.items import Item, Memory
 from ..store.tombstones import Tombstone
 
 # A shorter text, such as "ok" or "8080", turns up by chance in what has nothing to do with it.
 DISTINCTIVE_LENGTH = 12
 
 
-def for_entry(db: Connection, entry: Entry, now: float) -> Iterator[Tombstone]:
+def for_item(db: Connection, item: Item, now: float) -> Iterator[Tombstone]:
     """A memory or passage, the sentences that it came from, and its words wherever they recur."""
-    before = max(now, entry.time)
-    scope = None if entry.scope == "global" else entry.scope
-    if entry.memory:
-        yield Tombstone.for_id("memory", entry.memory.uid)
-    if entry.type == "summary":
+    before = max(now, item.time)
+    scope = None if item.scope == "global" else item.scope
+    if isinstance(item, Memory):
+        yield Tombstone.for_id("memory", item.uid)
+    if item.type == "summary":
         return
     # An extracted memory may join sentences that were said apart.
-    extracted = entry.memory is not None and entry.message is not None
-    for piece in dict.fromkeys([entry.text, *(sentences(entry.text) if extracted else ())]):
+    extracted = isinstance(item, Memory) and item.message is not None
+    for piece in dict.fromkeys([item.text, *(sentences(item.text) if extracted else ())]):
         if _is_distinctive(text := piece.rstrip(".。")):
             yield Tombstone.for_text(text, scope, before, whole_words=True)
-    words = set(terms(entry.text))
-    sources = memories.sources_of(db, entry.id) if entry.memory else [entry.message_id or 0]
+    words = set(terms(item.text))
+    sources = (
+        memories.sources_of(db, item.id) if isinstance(item, Memory) else [item.message_id or 0]
+    )
     for source in filter(None, (messages.get(db, id) for id in sources)):
         pieces = sentences(source.message.text)
         said = max(pieces, key=lambda piece: len(words.intersection(terms(piece))))
@@ -50,10 +52,10 @@ def for_everything_in(db: Connection, scope: str | None) -> Iterator[Tombstone]:
     session = sessions.find(db, uid) if kind == "session" else None
     for stored in messages.every(db, scope=scope_id, session=session and session.id):
         yield Tombstone.for_id("message", stored.message.id)
-    only = entries.Filter(None if scope_id is None else (scope_id,))
-    for entry in entries.load(db, entries.memory_ids(db, only)):
-        if entry.memory and (entry.type != "summary" or entry.message is None):
-            yield Tombstone.for_id("memory", entry.memory.uid)
+    only = listing.Filter(None if scope_id is None else (scope_id,))
+    for item in items.load_memories(db, listing.memory_ids(db, only)):
+        if item.type != "summary" or item.message is None:
+            yield Tombstone.for_id("memory", item.uid)
 
 
 def _is_distinctive(text: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 
-class Growing:
+class Buffer:
     def __init__(self, dtype: DTypeLike) -> None:
         self._room: NDArray[Any] = np.empty(0, dtype)
         self._size = 0

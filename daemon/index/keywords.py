@@ -1,4 +1,4 @@
-"""BM25 over a shelf, from the postings in FTS5 and with the shelf's own statistics."""
+"""BM25 over a table, from the postings in FTS5 and with the table's own statistics."""
 
 import math
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ import numpy as np
 from ...tasks.records import Vector
 from ..store import items
 from ..store.database import Connection
-from .tables import Shelf
+from .tables import Table
 from .vectors import Mask, Rows, largest
 
 K1, B = 0.9, 0.5
@@ -17,20 +17,15 @@ MOST_POSTINGS = 5000  # a term with more says little, and would take most of a h
 
 
 class Keywords:
-    def __init__(self, db: Connection, shelf: Shelf, weights: Mapping[str, float]) -> None:
-        self._shelf = shelf
+    def __init__(self, db: Connection, table: Table, weights: Mapping[str, float]) -> None:
+        self._shelf = table
         self._found: list[tuple[float, Rows]] = []  # a term's weight times its IDF, and its rows
         self._total = 0.0
         self.missing: set[str] = set()
-        self.scores = np.zeros(len(shelf), np.float32)
+        self.scores = np.zeros(len(table), np.float32)
         for term, weight in weights.items():
-            if term not in shelf.common_terms:
+            if term not in table.common_terms:
                 self._add(db, term, weight)
-
-    @property
-    def unknown(self) -> float:
-        """The share of the query, by rarity, that no row has."""
-        return 1 - sum(rarity for rarity, _ in self._found) / self._total if self._total else 0.0
 
     def best(self, count: int, allowed: Mask | None) -> Rows:
         rows = np.flatnonzero(self.scores > 0)
@@ -53,26 +48,26 @@ class Keywords:
 
     def _neighbours(self, rows: Rows) -> Rows:
         """The rows around each. Where one was not said next to it, the row itself stands in."""
-        shelf, own = self._shelf, rows[:, None]
-        session, turn = shelf.session.values, shelf.turn.values
-        window = (own + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(shelf) - 1)
+        table, own = self._shelf, rows[:, None]
+        session, turn = table.session.values, table.turn.values
+        window = (own + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(table) - 1)
         together = (session[window] == session[own]) & (abs(turn[window] - turn[own]) <= NEARBY)
         # Memories and summaries are stored side by side, whatever each is about.
-        is_passage = shelf.source.values[window] < items.Source.MEMORY
+        is_passage = table.source.values[window] < items.Source.MEMORY
         return np.where(together & is_passage, window, own)
 
     def _add(self, db: Connection, term: str, weight: float) -> None:
-        shelf = self._shelf
-        ids = items.postings(db, term, shelf.scopes, MOST_POSTINGS)
+        table = self._shelf
+        ids = items.postings(db, term, table.scopes, MOST_POSTINGS)
         if len(ids) == MOST_POSTINGS:
-            shelf.common_terms.add(term)
+            table.common_terms.add(term)
             return
-        rows, counts = np.unique(shelf.rows_of(ids), return_counts=True) if len(ids) else (ids, ids)
-        rarity = weight * math.log(1 + (len(shelf) - len(rows) + 0.5) / (len(rows) + 0.5))
+        rows, counts = np.unique(table.rows_of(ids), return_counts=True) if len(ids) else (ids, ids)
+        rarity = weight * math.log(1 + (len(table) - len(rows) + 0.5) / (len(rows) + 0.5))
         self._total += rarity
         if len(rows):
             self._found.append((rarity, rows))
-            damping = K1 * (1 - B + B * shelf.length.values[rows] / shelf.mean_length)
+            damping = K1 * (1 - B + B * table.length.values[rows] / table.mean_length)
             self.scores[rows] += rarity * counts * (K1 + 1) / (counts + damping)
         else:
             self.missing.add(term)

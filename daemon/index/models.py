@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from ...tasks.models.cache import ModelError, is_prepared
+from ...tasks.models.classifier import BASE_MODEL, Classifier
 from ...tasks.models.serving import Embedder, Reranker
 
 RERANKER_IDLE_SECONDS = 120
@@ -14,7 +15,8 @@ class Models:
     def __init__(self, cache: Path) -> None:
         self.cache = cache
         self.embedder: Embedder | None = None
-        self.loading_ended = threading.Event()
+        self.classifier: Classifier | None = None
+        self.embedder_tried, self.classifier_tried = threading.Event(), threading.Event()
         self._reranker: tuple[str, Reranker] | None = None
         self._reranker_used = 0.0
         self._reranker_lock = threading.Lock()
@@ -22,8 +24,13 @@ class Models:
     def embedder_within(self, name: str, seconds: float) -> Embedder | None:
         """Wait for a model that is only being loaded, but never for a download."""
         if self.embedder is None and is_prepared(name, self.cache):
-            self.loading_ended.wait(seconds)
+            self.embedder_tried.wait(seconds)
         return self.embedder
+
+    def classifier_within(self, seconds: float) -> Classifier | None:
+        if self.classifier is None and self.embedder and is_prepared(BASE_MODEL, self.cache):
+            self.classifier_tried.wait(seconds)
+        return self.classifier
 
     def reranker(self, name: str) -> Reranker | None:
         """Loaded when first needed. None until its job has downloaded it."""

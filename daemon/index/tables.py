@@ -9,26 +9,26 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ..store import items, meta
+from ..store import embeddings, items, meta
 from ..store.database import Connection
 from ..store.items import Scopes
-from .buffer import Growing
+from .buffer import Buffer
 from .vectors import Mask, Rows, Vectors
 
-KEPT_SHELVES = 8
+KEPT_TABLES = 8
 PAGE = 4096
 
 
-class Shelf:
+class Table:
     """Rows are in the order of their ids."""
 
     def __init__(self, scopes: Scopes, model: str) -> None:
         self.scopes, self.model = scopes, model
         self.lock = threading.Lock()
-        self.ids, self.session, self.turn = Growing(np.int64), Growing(np.int32), Growing(np.int32)
-        self.source, self.time, self.length = Growing(np.int8), Growing(float), Growing(np.float32)
-        self.start, self.asks, self.unspaced = Growing(np.int32), Growing(bool), Growing(bool)
-        self.present = Growing(bool)
+        self.ids, self.session, self.turn = Buffer(np.int64), Buffer(np.int32), Buffer(np.int32)
+        self.source, self.time, self.length = Buffer(np.int8), Buffer(float), Buffer(np.float32)
+        self.start, self.asks, self.unspaced = Buffer(np.int32), Buffer(bool), Buffer(bool)
+        self.present = Buffer(bool)
         self.vectors = Vectors()
         self.mean_length = 1.0
         self.common_terms: set[str] = set()  # too frequent to look up
@@ -59,43 +59,43 @@ class Shelf:
         pages = [np.array(page) for page in iter(lambda: new.fetchmany(PAGE), [])]
         if not pages:
             return
-        table = np.concatenate(pages)
-        order = np.argsort(table[:, 0])
+        rows = np.concatenate(pages)
+        order = np.argsort(rows[:, 0])
         columns = (self.ids, self.session, self.turn, self.source, self.time, self.length)
         more = (self.start, self.asks, self.unspaced)
-        for column, values in zip(columns + more, table.T, strict=True):
+        for column, values in zip(columns + more, rows.T, strict=True):
             column.extend(values[order])
-        self.present.extend(np.ones(len(table), bool))
-        self.vectors.slot_of.extend(np.full(len(table), -1))
+        self.present.extend(np.ones(len(rows), bool))
+        self.vectors.slot_of.extend(np.full(len(rows), -1))
         self.mean_length = max(1.0, float(self.length.values.mean()))
 
     def _add_vectors(self, db: Connection) -> None:
-        new = items.vectors_after(db, self.scopes, self.vectors.last_seq)
+        new = embeddings.vectors_after(db, self.scopes, self.vectors.last_seq)
         while page := new.fetchmany(PAGE):
             seqs, ids, blobs = zip(*page, strict=True)
             self.vectors.add(
-                self.rows_of(np.array(ids)), np.array(seqs), items.decode_vectors(blobs)
+                self.rows_of(np.array(ids)), np.array(seqs), embeddings.decode_vectors(blobs)
             )
 
 
-class Shelves:
-    """The shelves that were used last."""
+class Index:
+    """The tables that were used last."""
 
     def __init__(self) -> None:
-        self._shelves: dict[tuple[Scopes, int], Shelf] = {}
+        self._tables: dict[tuple[Scopes, int], Table] = {}
         self._lock = threading.Lock()
 
     @contextmanager
-    def open(self, db: Connection, scopes: Scopes) -> Iterator[Shelf]:
+    def open(self, db: Connection, scopes: Scopes) -> Iterator[Table]:
         key = scopes, meta.epoch(db)
         with self._lock:
-            if (shelf := self._shelves.pop(key, None)) is None:
-                shelf = Shelf(scopes, items.vector_model(db))
-            current = [(old, one) for old, one in self._shelves.items() if old[1] >= key[1]]
-            self._shelves = dict([*current, (key, shelf)][-KEPT_SHELVES:])
-        with shelf.lock:
-            shelf.catch_up(db)
-            yield shelf
+            if (table := self._tables.pop(key, None)) is None:
+                table = Table(scopes, embeddings.vector_model(db))
+            current = [(old, one) for old, one in self._tables.items() if old[1] >= key[1]]
+            self._tables = dict([*current, (key, table)][-KEPT_TABLES:])
+        with table.lock:
+            table.catch_up(db)
+            yield table
 
     def clear(self) -> None:
-        self._shelves = {}
+        self._tables = {}

@@ -1,4 +1,4 @@
-"""Cosines between a query and a shelf's vectors.
+"""Cosines between a query and a table's vectors.
 
 The first EXACT vectors are held whole, and of the rest only the sign bits. Counting the bits that
 differ from the query's picks WEIGHED of those; weighing their bits by the query's own values
@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tasks.records import Vector
-from ..store import items
+from ..store import embeddings
 from ..store.database import Connection
-from .buffer import Growing
+from .buffer import Buffer
 
 EXACT = 8192
 WEIGHED, RESCORED = 4000, 200
@@ -25,13 +25,13 @@ Mask = NDArray[np.bool_]
 
 
 class Vectors:
-    """A vector has a slot, in the order of arrival, and belongs to a row of the shelf."""
+    """A vector has a slot, in the order of arrival, and belongs to a row of the table."""
 
     def __init__(self) -> None:
-        self.row_of, self.seq_of = Growing(np.int64), Growing(np.int64)  # by slot
-        self.slot_of = Growing(np.int32)  # by row; -1 until it is embedded
-        self.whole = Growing(np.float32)
-        self.sign_words: list[Growing] = []  # 64 dimensions each, for the slots past EXACT
+        self.row_of, self.seq_of = Buffer(np.int64), Buffer(np.int64)  # by slot
+        self.slot_of = Buffer(np.int32)  # by row; -1 until it is embedded
+        self.whole = Buffer(np.float32)
+        self.sign_words: list[Buffer] = []  # 64 dimensions each, for the slots past EXACT
         self._typical: tuple[Vector, Vector] | None = None
         self.last_seq = 0
 
@@ -47,7 +47,7 @@ class Vectors:
         if len(vectors) > room:
             # Embeddings all lean one way, which would waste the bits.
             words = _pack(vectors[room:] > self.typical()[0]).T
-            self.sign_words = self.sign_words or [Growing(np.uint64) for _ in words]
+            self.sign_words = self.sign_words or [Buffer(np.uint64) for _ in words]
             for column, word in zip(self.sign_words, words, strict=True):
                 column.extend(word)
 
@@ -60,7 +60,7 @@ class Vectors:
 
 
 class Cosines:
-    """Two figures for a row: its cosine to the query, and to the shelf's mean."""
+    """Two figures for a row: its cosine to the query, and to the table's mean."""
 
     def __init__(self, db: Connection, vectors: Vectors, query: Vector) -> None:
         self._db, self._vectors, self._query = db, vectors, query
@@ -68,7 +68,6 @@ class Cosines:
         self._probes = np.stack([query, mean])
         self._exact: Vector = np.stack([vectors.whole.values @ query, typicality], axis=1)
         self._rescored: dict[int, list[float]] = {}
-        self.mean = float(self._exact[:, 0].mean())
 
     def of(self, rows: Rows) -> Vector:
         """0 for a row that has no vector yet."""
@@ -100,8 +99,10 @@ class Cosines:
         figures[slots < 0] = np.nan
         if (on_disk := slots >= EXACT).any():
             seqs = self._vectors.seq_of.values[slots[on_disk]].tolist()
-            if blobs := items.vectors_at(self._db, [s for s in seqs if s not in self._rescored]):
-                found = items.decode_vectors(list(blobs.values())) @ self._probes.T
+            if blobs := embeddings.vectors_at(
+                self._db, [s for s in seqs if s not in self._rescored]
+            ):
+                found = embeddings.decode_vectors(list(blobs.values())) @ self._probes.T
                 self._rescored.update(zip(blobs, found.tolist(), strict=True))
             figures[on_disk] = [self._rescored.get(seq, (np.nan, np.nan)) for seq in seqs]
         return figures

@@ -1,32 +1,41 @@
-"""Look for changes between the others and a memory that was imported, or stored with no model."""
+"""Look for changes between the others and a memory that was imported, reworded, or stored with
+no model."""
+
+from dataclasses import dataclass
 
 from ...tasks.records import Statement, Verdict
-from ..memories.saving import apply_changes, judge
-from ..server.state import State
-from ..store import entries, items, memories
+from ..index.models import Models
+from ..memories.saving import Comparer, apply_changes
+from ..store import items, memories
+from ..store.database import Database
+from ..store.items import Memory
 
 
-def due(state: State, limit: int) -> list[int]:
-    with state.database.read() as db:
-        return memories.to_compare(db, limit) if state.models.embedder else []
+@dataclass(frozen=True)
+class Compare:
+    database: Database
+    models: Models
+    compare: Comparer
 
+    def due(self, limit: int) -> list[int]:
+        with self.database.read() as db:
+            return memories.to_compare(db, limit) if self.models.classifier else []
 
-def run(state: State, id: int) -> None:
-    with state.database.read() as db:
-        entry = entries.get(db, id)
-    if entry is None or entry.memory is None:
-        return
-    verdict = Verdict()
-    if entry.status == "active" and entry.memory.key:
-        with state.database.read() as db:
-            newest, *older = memories.with_key(db, entry.scope_id, entry.memory.key)
-        verdict = Verdict(replaces=tuple(older)) if newest == id else Verdict(replaced_by=newest)
-    elif entry.status == "active":
-        statement = Statement(entry.text, entry.memory.type)
-        place = items.Place(entry.scope_id, entry.session_id, entry.turn, entry.memory.last_said)
-        verdict = judge(
-            state, statement, place, entry.memory.origin, state.models.embedder, id
-        ).verdict
-    with state.database.write() as db:
-        apply_changes(db, id, verdict)
-        memories.update(db, id, compared=True)
+    def run(self, id: int) -> None:
+        with self.database.read() as db:
+            if (memory := items.get_memory(db, id)) is None:
+                return
+        verdict = self._verdict(memory) if memory.status == "active" else Verdict()
+        with self.database.write() as db:
+            apply_changes(db, id, verdict)
+            memories.update(db, id, compared=True)
+
+    def _verdict(self, memory: Memory) -> Verdict:
+        if memory.key:
+            with self.database.read() as db:
+                newest, *older = memories.with_key(db, memory.scope_id, memory.key)
+            is_newest = newest == memory.id
+            return Verdict(replaces=tuple(older)) if is_newest else Verdict(replaced_by=newest)
+        statement = Statement(memory.text, memory.type, suggested=memory.suggested)
+        position = items.Position(memory.scope_id, memory.session_id, memory.turn, memory.last_said)
+        return self.compare(statement, position, memory.origin, memory.id).verdict

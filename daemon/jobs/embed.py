@@ -1,18 +1,25 @@
 """Give a passage or a memory its vector, newest first."""
 
-from ..server.state import State
-from ..store import entries, items
+from dataclasses import dataclass
+
+from ..index.models import Models
+from ..store import embeddings, items
+from ..store.database import Database
 
 
-def due(state: State, limit: int) -> list[int]:
-    with state.database.read() as db:
-        return items.to_embed(db, limit) if state.models.embedder else []
+@dataclass(frozen=True)
+class Embed:
+    database: Database
+    models: Models
 
+    def due(self, limit: int) -> list[int]:
+        with self.database.read() as db:
+            return embeddings.to_embed(db, limit) if self.models.embedder else []
 
-def run(state: State, id: int) -> None:
-    with state.database.read() as db:
-        entry = entries.get(db, id)
-    if entry and (embedder := state.models.embedder):
-        (vector,) = embedder([entry.text])
-        with state.database.write() as db:
-            items.put_vector(db, id, vector, embedder.identity)
+    def run(self, id: int) -> None:
+        with self.database.read() as db:
+            item = items.get(db, id)
+        if item and (embedder := self.models.embedder):
+            (vector,) = embedder([item.text])
+            with self.database.write() as db:
+                embeddings.put_vector(db, id, vector, embedder.identity)

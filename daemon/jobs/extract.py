@@ -1,52 +1,78 @@
-"""Find the memories in a message, oldest first, so that changes are met in their order."""
+"""Find the memories in a message."""
 
+import time
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ...tasks.extract import extract
-from ...tasks.records import Statement
-from ..capture.intake import admitted
-from ..memories.saving import Judged, judge, keep, uid_for
-from ..server.state import State
-from ..store import items, messages, scopes, sessions
+from ...tasks.records import Message, Statement
+from ..capture.admission import Admission
+from ..capture.settings import Settings
+from ..index.models import Models
+from ..memories.deriving import derive
+from ..memories.saving import Compared, Comparer, uid_for
+from ..store import items, memories, messages, scopes, sessions
+from ..store.database import Database
 
 CONTEXT_MESSAGES = 6
+LIVE_SECONDS = 600
 
 
-def due(state: State, limit: int, since: float = float("-inf")) -> list[int]:
-    with state.database.read() as db:
-        return messages.to_extract(db, since, limit) if state.models.embedder else []
+@dataclass(frozen=True)
+class Extract:
+    database: Database
+    settings: Settings
+    admission: Admission
+    models: Models
+    compare: Comparer
 
+    def just_said(self, limit: int) -> list[int]:
+        with self.database.read() as db:
+            since = time.time() - LIVE_SECONDS
+            return messages.to_extract(db, since, limit) if self.models.classifier else []
 
-def run(state: State, id: int) -> None:
-    with state.database.read() as db:
-        stored, embedder = messages.get(db, id), state.models.embedder
-        if stored is None or stored.extracted or embedder is None:
-            return
-        before = [one.message for one in messages.preceding(db, stored, CONTEXT_MESSAGES)]
-    statements = extract(stored.message, before, embedder, embedder.name)
-    judged = judge_all(state, stored, statements, stored.message.role)
-    with state.database.write(bookkeeping=not judged) as db:
-        for uid, one in judged.items():
-            keep(db, one, uid, id)
-        messages.set_extracted(db, id)
+    def due(self, limit: int) -> list[int]:
+        """New messages in the order of their changes, then those that older code has read."""
+        if self.models.classifier is None:
+            return []
+        with self.database.read() as db:
+            return messages.to_extract(db, 0, limit) or messages.to_extract_again(db, limit)
 
+    def run(self, id: int) -> None:
+        with self.database.read() as db:
+            stored, classifier = messages.get(db, id), self.models.classifier
+            if stored is None or stored.extracted or classifier is None:
+                return
+            before = [one.message for one in messages.preceding(db, stored, CONTEXT_MESSAGES)]
+            had_memories = bool(memories.derived_from(db, [id]))
+        said, statements = stored.message, []
+        if self.has_authority(said) and stored.refined < messages.VERDICT_OF_LLM:
+            statements = extract(said, list(filter(self.has_authority, before)), classifier)
+        found = self.compare_all(stored, statements, said.role)
+        with self.database.write(bookkeeping=not (found or had_memories)) as db:
+            if found or had_memories:
+                derive(db, stored, found)
+            messages.set_extracted(db, id)
 
-def judge_all(
-    state: State, source: messages.Stored, statements: Iterable[Statement], origin: str
-) -> dict[str, Judged]:
-    """Those of a message's statements that may be stored, by their uids."""
-    judged, said = {}, source.message
-    for statement in statements:
-        everywhere = statement.everywhere and said.role == "user"
-        scope = scopes.GLOBAL if everywhere else source.scope
-        place = items.Place(scope, source.session, source.turn, said.time)
-        with state.database.read() as db:
-            session = sessions.get(db, source.session)
-            text = admitted(state, db, statement.text, place)
-        if session and text:
-            uid = uid_for(session.uid, said.id, text)
-            if not state.tombstones.covers_memory(uid):
-                clean = replace(statement, text=text)
-                judged[uid] = judge(state, clean, place, origin, state.models.embedder)
-    return judged
+    def has_authority(self, message: Message) -> bool:
+        if message.author == "script":
+            return self.settings.config.headless_counts
+        return message.author != "other" and message.kind not in ("recap", "title", "commit")
+
+    def compare_all(
+        self, source: messages.Stored, statements: Iterable[Statement], origin: str
+    ) -> dict[str, Compared]:
+        """Those of a message's statements that may be stored, by their uids."""
+        found, said = {}, source.message
+        for statement in statements:
+            everywhere = statement.everywhere and said.role == "user"
+            scope = scopes.GLOBAL if everywhere else source.scope
+            position = items.Position(scope, source.session, source.turn, said.time)
+            with self.database.read() as db:
+                session = sessions.get(db, source.session)
+                text = self.admission.of(db, statement.text, position)
+            if session and text:
+                uid = uid_for(session.uid, said.id, text)
+                if not self.admission.tombstones.covers_memory(uid):
+                    found[uid] = self.compare(replace(statement, text=text), position, origin)
+        return found

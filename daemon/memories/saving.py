@@ -2,27 +2,63 @@
 place of those that it changes."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...tasks.change import reconcile
-from ...tasks.models.serving import Embedder
+from ...tasks.models.classifier import Classifier
 from ...tasks.records import Known, Statement, Vector, Verdict
+from ..index.models import Models
 from ..index.neighbours import similar_memories
-from ..server.state import State
-from ..store import entries, items, memories
-from ..store.database import Connection
-from ..store.entries import Entry
+from ..index.tables import Index
+from ..store import embeddings, items, memories, messages
+from ..store.database import Connection, Database
+from ..store.items import Memory, Position
 
 
 @dataclass(frozen=True)
-class Judged:
-    """A statement, with all that storing it takes. Judging is slow, so it precedes the write."""
+class Compared:
+    """A statement, with all that storing it takes. Comparing is slow, so it precedes the write."""
 
     statement: Statement
-    place: items.Place
+    position: Position
     origin: str
     verdict: Verdict
     vector: tuple[Vector, str] | None  # with its model
+
+
+@dataclass(frozen=True)
+class Comparer:
+    database: Database
+    index: Index
+    models: Models
+
+    def __call__(
+        self, statement: Statement, position: Position, origin: str, itself: int | None = None
+    ) -> Compared:
+        """How a statement stands to the memories of its scope."""
+        embedder, classifier = self.models.embedder, self.models.classifier
+        text, scope = statement.text, position.scope
+        vector = (embedder([text])[0], embedder.identity) if embedder else None
+        with self.database.read() as db:
+            worded = items.load_memories(db, memories.first_worded(db, scope, text))
+            similar = similar_memories(self.index, db, scope, text, vector)
+        # Saying again what a person has since edited must not undo the edit.
+        same = [replace(one, text=text) for one in worded if origin != "manual" or one.text == text]
+        nearest = {one.id: one for one in [*same, *similar, *same] if one.id != itself}
+        rivals = [_known(one) for one in nearest.values() if _is_rival(one)]
+        if classifier:
+            verdict = reconcile(statement, position.time, rivals, classifier, origin != "assistant")
+        else:
+            twins = (one.id for one in rivals if one.active and one.text == text)
+            verdict = Verdict(repeats=next(twins, None))
+        return Compared(statement, position, origin, verdict, vector)
+
+
+def described(statement: Statement, classifier: Classifier) -> Statement:
+    """With the type that its wording shows, and the activities that it is a rule for."""
+    reading = classifier.read(statement.text)
+    activities = tuple(name for name, chance in reading.activities.items() if chance > 0.5)
+    return replace(statement, type=reading.type, activities=activities)
 
 
 def uid_for(*parts: str) -> str:
@@ -30,43 +66,27 @@ def uid_for(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
-def judge(
-    state: State,
-    statement: Statement,
-    place: items.Place,
-    origin: str,
-    embedder: Embedder | None,
-    itself: int | None = None,
-) -> Judged:
-    vector = (embedder([statement.text])[0], embedder.identity) if embedder else None
-    with state.database.read() as db:
-        similar = similar_memories(state, db, place.scope, statement.text, vector)
-        for entry in entries.load(db, memories.first_worded(db, place.scope, statement.text)):
-            # Saying again what a person has since edited must not undo the edit.
-            if origin != "manual" or entry.text == statement.text:
-                similar[entry.id] = entry._replace(text=statement.text), 1.0
-    similar.pop(itself or 0, None)
-    # A fact with a key changes by its key alone.
-    rivals = [_known(entry) for entry, _ in similar.values() if _is_rival(entry)]
-    verdict = reconcile(statement, place.time, rivals, from_user=origin != "assistant")
-    return Judged(statement, place, origin, verdict, vector)
-
-
-def keep(db: Connection, judged: Judged, uid: str, message: int | None = None) -> int:
-    """Store a judged statement, and return the memory that now holds it."""
-    sources, time = [] if message is None else [message], judged.place.time
-    if (id := judged.verdict.repeats or memories.find(db, uid)) is not None:
-        is_news = message not in memories.sources_of(db, id)
+def save(db: Connection, compared: Compared, uid: str, message: int | None = None) -> int:
+    """Store a statement, and return the memory that now holds it."""
+    statement, verdict, position = compared.statement, compared.verdict, compared.position
+    sources = [] if message is None else [message]
+    if (id := verdict.repeats or memories.find(db, uid)) is not None:
+        earlier = memories.sources_of(db, id)
+        if message not in earlier and compared.origin != "assistant":
+            memories.strengthen(db, id, position.time)
+            if not statement.suggested or _is_said_anew(db, message, earlier):
+                memories.update(db, id, suggested=False)
         memories.add_sources(db, id, sources)
-        if is_news and judged.origin != "assistant":
-            memories.strengthen(db, id, time)
     else:
-        id = memories.add(db, uid, judged.statement, judged.place, judged.origin, sources)
-        if judged.vector:
-            items.put_vector(db, id, *judged.vector)
+        # What changes a memory is one itself.
+        statement = replace(statement, suggested=statement.suggested and not verdict.replaces)
+        id = memories.add(db, uid, statement, position, compared.origin, sources)
+        if compared.vector:
+            embeddings.put_vector(db, id, *compared.vector)
         else:
             memories.update(db, id, compared=False)
-    apply_changes(db, id, judged.verdict)
+    memories.add_quotes(db, id, position.session, statement.quotes)
+    apply_changes(db, id, verdict)
     return id
 
 
@@ -77,30 +97,26 @@ def apply_changes(db: Connection, id: int, verdict: Verdict) -> None:
         memories.supersede(db, id, verdict.replaced_by)
 
 
-def withdraw(db: Connection, message: int) -> None:
-    """Undo what came from a message that was taken back. What it had replaced holds again."""
-    for entry in entries.load(db, memories.derived_from(db, [message])):
-        assert entry.memory
-        memories.drop_source(db, entry.id, message)
-        supported = entry.type != "summary" and memories.sources_of(db, entry.id)
-        if supported or entry.memory.origin == "manual" or entry.memory.pinned:
-            continue
-        for earlier in memories.predecessors(db, entry.id):
-            memories.update(db, earlier, status=entry.status, superseded_by=entry.superseded_by)
-        items.delete(db, [entry.id])
+def _is_said_anew(db: Connection, message: int | None, earlier: list[int]) -> bool:
+    """In another conversation, and not by sending the same prompt again."""
+    new = messages.get(db, message or 0)
+    return new is not None and not any(
+        old.session == new.session or old.message.text == new.message.text
+        for old in filter(None, (messages.get(db, id) for id in earlier))
+    )
 
 
-def _is_rival(entry: Entry) -> bool:
-    return entry.memory is not None and entry.type != "summary" and entry.memory.key is None
+def _is_rival(memory: Memory) -> bool:
+    """A fact with a key changes by its key alone, and a cure by what happens when it is tried."""
+    return memory.type != "summary" and memory.key is None and memory.origin != "work"
 
 
-def _known(entry: Entry) -> Known:
-    assert entry.memory
+def _known(memory: Memory) -> Known:
     return Known(
-        entry.id,
-        entry.text,
-        entry.memory.type,
-        entry.memory.last_said,
-        active=entry.status != "superseded",
-        from_user=entry.memory.origin != "assistant",
+        memory.id,
+        memory.text,
+        memory.type,
+        memory.last_said,
+        active=memory.status != "superseded",
+        from_user=memory.origin != "assistant",
     )

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from ...tasks.records import FRAME_TAG
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import terms
 from ...tasks.text.tokens import count_tokens, shorten
-from ..store.entries import Entry
+from ..store.items import Item
 
 OPENING = (
     f"<{FRAME_TAG}>\nHistory from earlier conversations. It may be out of date, and the present "
@@ -22,34 +23,34 @@ _SPEAKERS = {"user": "the user said", "assistant": "the assistant said", None: "
 
 
 def compose(
-    found: Sequence[Entry], budget: int, words: Mapping[str, float] | None = None
-) -> tuple[str, list[Entry]]:
+    found: Sequence[Item], budget: int, words: Mapping[str, float] | None = None
+) -> tuple[str, list[Item]]:
     """The block and the entries that fit, each cut to the sentences that bear on the words."""
     room = budget - count_tokens(f"{OPENING}\n{CLOSING}") - 1
-    labels = [_label(entry) for entry in found]
-    texts = [_plain(entry.text) for entry in found]
+    labels = [_label(item) for item in found]
+    texts = [_plain(item.text) for item in found]
     needs = [count_tokens(f"{a} {b}\n") + 1 for a, b in zip(labels, texts, strict=True)]
     lines, shown = [], []
-    for at, (entry, label) in enumerate(zip(found, labels, strict=True)):
+    for at, (item, label) in enumerate(zip(found, labels, strict=True)):
         # The best come first and get the most, but leave the others a share.
         later = sum(min(need, room // (len(found) - at + 1)) for need in needs[at + 1 :])
         allowed = min(room, max(room - later, count_tokens(label) + LEAST_TOKENS + 2))
         tokens = allowed - count_tokens(label) - 2
         if needs[at] <= allowed or tokens >= LEAST_TOKENS:
-            text = texts[at] if needs[at] <= allowed else _cut(entry.text, words or {}, tokens)
+            text = texts[at] if needs[at] <= allowed else _cut(item.text, words or {}, tokens)
             lines.append(f"{label} {text}")
-            shown.append(entry._replace(text=text))
+            shown.append(replace(item, text=text))
             room -= count_tokens(lines[-1]) + 1
     return ("\n".join([OPENING, *lines, CLOSING]) if lines else ""), shown
 
 
-def _label(entry: Entry) -> str:
-    kind = entry.type if entry.memory else _SPEAKERS[entry.role]
-    if entry.status != "active":
-        kind += f", {entry.status}"
-    date = datetime.fromtimestamp(entry.time).date()
-    return f"- [{date}, {kind}, {entry.scope.partition(':')[0]} #{entry.id}]" + (
-        f" {_plain(entry.memory.key)}:" if entry.memory and entry.memory.key else ""
+def _label(item: Item) -> str:
+    kind = item.type if item.memory else _SPEAKERS[item.role]
+    if item.status != "active":
+        kind += f", {item.status}"
+    date = datetime.fromtimestamp(item.time).date()
+    return f"- [{date}, {kind}, {item.scope.partition(':')[0]} #{item.id}]" + (
+        f" {_plain(item.memory.key)}:" if item.memory and item.memory.key else ""
     )
 
 

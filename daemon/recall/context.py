@@ -2,16 +2,16 @@
 
 import time
 from dataclasses import dataclass, field, replace
+from typing import Any as State
 
 from ..capture.projects import project_of, real_folder
-from ..server.state import State
 from ..store import injections, messages
 from ..store.database import Connection
-from ..store.entries import Entry
+from ..store.items import Item
 from . import gate
 from .block import compose
 from .brief import brief_for
-from .conversation import Audience
+from .conversation import Conversation
 from .hits import Hit, distinct, with_successors
 from .query import Query, parse_query, weigh_terms
 from .routine import (
@@ -48,57 +48,59 @@ def inject(
     repeat: bool = False,
 ) -> Injection:
     """The brief, what bears on a prompt, or both within one budget."""
-    folder, ignore, config = real_folder(cwd), state.ignore(), state.config
+    folder, ignore, config = real_folder(cwd), state.settings.ignore(), state.settings.config
     if ignore.hides(folder, session):
         return Injection(note="A .claude-memignore file keeps this folder or conversation out.")
-    project = project_of(state, folder)
+    project = project_of(state.database, folder)
     query = parse_query(typed_text(prompt or ""), time.time())
-    state.notes.settle()
-    with state.querying(), state.database.read() as db:
-        audience = Audience(db, project, session, ignore, repeat)
-        found = _recall(state, db, audience, query) if subject_terms(query) else []
+    state.deferred.settle()
+    with state.searcher.querying() as db:
+        conversation = Conversation(db, project, session, ignore, repeat)
+        found = _recall(state, db, conversation, query) if subject_terms(query) else []
         found += (
-            [Hit(entry, {}) for entry in brief_for(db, audience, config.max_items)] if brief else []
+            [Hit(item, {}) for item in brief_for(db, conversation, config.max_items)]
+            if brief
+            else []
         )
     hits: dict[int, Hit] = {}
     for hit in found:
-        if audience.lacks(hit.entry) and len(hits) < config.max_items:
-            hits.setdefault(hit.entry.id, hit)
-    text, shown = compose([hit.entry for hit in hits.values()], config.max_tokens, query.terms)
+        if conversation.lacks(hit.item) and len(hits) < config.max_items:
+            hits.setdefault(hit.item.id, hit)
+    text, shown = compose([hit.item for hit in hits.values()], config.max_tokens, query.terms)
     if not text:
         return Injection(note=NO_BRIEF if brief else NOT_RELEVANT)
     if session and not dry_run:
-        ids, now = [entry.id for entry in shown], time.time()
-        state.notes.later(
+        ids, now = [item.id for item in shown], time.time()
+        state.deferred.later(
             lambda db: injections.add(db, session, ids, now, "brief" if brief else "prompt")
         )
-    return Injection(text, [replace(hits[entry.id], entry=entry) for entry in shown])
+    return Injection(text, [replace(hits[item.id], item=item) for item in shown])
 
 
-def _recall(state: State, db: Connection, audience: Audience, query: Query) -> list[Hit]:
+def _recall(state: State, db: Connection, conversation: Conversation, query: Query) -> list[Hit]:
     if is_vague(query):
-        if audience.session:
-            query = _with_last_turns(db, query, audience.session.id)
+        if conversation.session:
+            query = _with_last_turns(db, query, conversation.session.id)
         if not names_a_subject(query):
             return []
-    config = state.config
+    config = state.settings.config
     embedder = state.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
 
-    def wanted(entry: Entry) -> bool:
+    def wanted(item: Item) -> bool:
         return (
-            audience.may_see(entry) and entry.status != "archived" and says_something(entry, query)
+            conversation.may_see(item) and item.status != "archived" and says_something(item, query)
         )
 
-    where = Where(audience.scopes, outside=audience.window)
-    hits, evidence = find(state, db, query, where, POOL, embedder, wanted)
-    hits = [hit for hit in with_successors(db, hits, wanted) if audience.is_current(hit.entry)]
+    where = Where(conversation.scopes, outside=conversation.window)
+    hits, evidence = find(state.index, config, db, query, where, POOL, embedder, wanted)
+    hits = [hit for hit in with_successors(db, hits, wanted) if conversation.is_current(hit.item)]
     passed = gate.relevant(
         hits,
         query,
         evidence,
         embedder.name if embedder else None,
         config.relevance_floor,
-        audience.is_under_way,
+        conversation.is_under_way,
     )
     return distinct(passed, config.max_items)
 

@@ -4,12 +4,12 @@ import time
 
 from ..capture.ignore import Ignore
 from ..capture.projects import UNASSIGNED
-from ..store import entries, injections, scopes, sessions
+from ..store import injections, items, scopes, sessions
 from ..store.database import Connection
-from ..store.entries import Entry
+from ..store.items import Item
 
 
-class Audience:
+class Conversation:
     """A conversation: the scopes that it sees, and what it has no need to be told."""
 
     def __init__(
@@ -25,9 +25,9 @@ class Audience:
             injections.since(db, session, self._window) if session and not repeat else set()
         )
         self._given_messages = {
-            entry.message_id
-            for entry in entries.load(db, list(self._given))
-            if entry.memory and entry.type != "summary"
+            item.message_id
+            for item in items.load(db, list(self._given))
+            if item.memory and item.type != "summary"
         }
         self._ignore, self._now = ignore, time.time()
 
@@ -36,20 +36,18 @@ class Audience:
         """The stored session, and the time from which it still sees its own turns."""
         return (self.session.id, self._window) if self.session else None
 
-    def may_see(self, entry: Entry) -> bool:
-        return not self._ignore.hides(entry.cwd, entry.session, entry.path)
+    def may_see(self, item: Item) -> bool:
+        return not self._ignore.hides(item.cwd, item.session, item.path)
 
-    def is_current(self, entry: Entry) -> bool:
-        expires = entry.memory and entry.memory.expires
-        return entry.status == "active" and not (expires and expires <= self._now)
+    def is_current(self, item: Item) -> bool:
+        expires = item.memory and item.memory.expires
+        return item.status == "active" and not (expires and expires <= self._now)
 
-    def lacks(self, entry: Entry) -> bool:
-        if entry.id in self._given or (
-            not entry.memory and entry.message_id in self._given_messages
-        ):
+    def lacks(self, item: Item) -> bool:
+        if item.id in self._given or (not item.memory and item.message_id in self._given_messages):
             return False
         own = self.session
-        if own is None or entry.session_id is None or entry.time < self._window:
+        if own is None or item.session_id is None or item.time < self._window:
             return True
-        inherited = entry.session_id == own.forked_from and entry.time <= (own.forked_at or 0)
-        return entry.session_id != own.id and not inherited
+        inherited = item.session_id == own.forked_from and item.time <= (own.forked_at or 0)
+        return item.session_id != own.id and not inherited

@@ -31,12 +31,12 @@ fitted: Fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 def features(hit: Hit, query: Query, evidence: Evidence) -> dict[str, float]:
-    is_sure = float(hit.entry.is_sure_memory)
+    is_sure = float(hit.item.is_sure_memory)
     prompt_length = math.log(min(len(query.text.encode()), 80))
     return {
         "cosine": 10 * hit.cosine,
         "is a sure memory": is_sure,
-        "length of the hit": math.log(min(len(hit.entry.text.encode()), 300)),
+        "length of the hit": math.log(min(len(hit.item.text.encode()), 300)),
         "size of the history": math.log(evidence.size),
         "length of the prompt": prompt_length,
         "length past a sentence": math.log(min(max(len(query.text.encode()), 140), 400)),
@@ -73,7 +73,7 @@ def relevant(
     chances = [chance(hit, query, evidence, model) for hit in hits]
     if under_way and not query.looks_back:
         chances = [
-            one if hit.entry.is_sure_memory else _scaled(one, 1 / FOLLOW_UP_ODDS)
+            one if hit.item.is_sure_memory else _scaled(one, 1 / FOLLOW_UP_ODDS)
             for hit, one in zip(hits, chances, strict=True)
         ]
     if (best := max(chances[:JUDGED], default=-1)) < floor:
@@ -82,7 +82,7 @@ def relevant(
     def keeps_company(hit: Hit, its_chance: float) -> bool:
         # A memory is whole in itself, so beside a much likelier one it is on another subject.
         least = (
-            max(floor, _scaled(best, 1 / OUTCLASSED_ODDS)) if hit.entry.memory else floor * COMPANY
+            max(floor, _scaled(best, 1 / OUTCLASSED_ODDS)) if hit.item.memory else floor * COMPANY
         )
         return its_chance >= least and hit.score >= hits[0].score - MARGIN
 

@@ -1,4 +1,4 @@
-"""From scored rows to hits: what each entry is, how it was used, and what it repeats."""
+"""From scored rows to hits: what each item is, how it was used, and what it repeats."""
 
 import math
 import re
@@ -9,10 +9,10 @@ import numpy as np
 
 from ...client.config import Config
 from ...tasks.text.terms import terms
-from ..index.tables import Shelf
-from ..store import entries
+from ..index.tables import Table
+from ..store import items
 from ..store.database import Connection
-from ..store.entries import Entry
+from ..store.items import Item, Passage
 from .periods import DAY
 from .query import Query
 from .ranking import Scored
@@ -35,7 +35,7 @@ _GIVES_A_REASON = re.compile(
 
 @dataclass(frozen=True)
 class Hit:
-    entry: Entry
+    item: Item
     parts: dict[str, float]
     cosine: float = 0.0
     coverage: float = 0.0
@@ -49,19 +49,19 @@ class Hit:
 
 
 def best_hits(
-    db: Connection, shelf: Shelf, scored: Scored, count: int, wanted: Callable[[Entry], bool]
+    db: Connection, table: Table, scored: Scored, count: int, wanted: Callable[[Item], bool]
 ) -> list[Hit]:
     """The best rows that still exist and are wanted, read a page at a time."""
     order = np.argsort(-sum(scored.parts.values(), np.zeros(len(scored.rows))), kind="stable")
     hits: list[Hit] = []
     for start in range(0, len(order), count):
         page = order[start : start + count]
-        at = dict(zip(shelf.ids.values[scored.rows[page]].tolist(), page.tolist(), strict=True))
-        for entry in filter(wanted, entries.load(db, list(at))):
-            row = at[entry.id]
+        at = dict(zip(table.ids.values[scored.rows[page]].tolist(), page.tolist(), strict=True))
+        for item in filter(wanted, items.load(db, list(at))):
+            row = at[item.id]
             parts = {name: float(values[row]) for name, values in scored.parts.items()}
             hits.append(
-                Hit(entry, parts, float(scored.evidence.cosines[row]), float(scored.coverage[row]))
+                Hit(item, parts, float(scored.evidence.cosines[row]), float(scored.coverage[row]))
             )
         if 2 * len(hits) > count:
             break
@@ -70,15 +70,15 @@ def best_hits(
 
 def adjusted(hit: Hit, query: Query, config: Config, now: float) -> Hit:
     """Each adjustment is bounded, so it orders near-ties and never buries the only answer."""
-    entry, memory = hit.entry, hit.entry.memory
-    age = max(0, now - (memory.last_said if memory else entry.time)) / DAY
+    item, memory = hit.item, hit.item.memory
+    age = max(0, now - (memory.last_said if memory else item.time)) / DAY
     parts = {"freshness": config.freshness_weight * 0.5 ** (age // 1 / 30)}
     if query.literals:
-        text = entry.text.lower()
+        text = item.text.lower()
         parts["exact"] = EXACT * sum(one in text for one in query.literals) / len(query.literals)
-    if query.asks_why and _GIVES_A_REASON.search(entry.text):
+    if query.asks_why and _GIVES_A_REASON.search(item.text):
         parts["reason"] = REASON
-    if entry.interim:
+    if isinstance(item, Passage) and item.interim:
         parts["interim"] = INTERIM
     if memory:
         parts["importance"] = config.importance_weight * (1 if memory.pinned else memory.importance)
@@ -89,20 +89,20 @@ def adjusted(hit: Hit, query: Query, config: Config, now: float) -> Hit:
             parts["type"] = ASKED_SUMMARY if "summary" in query.types else UNASKED_SUMMARY
         elif memory.type in query.types:
             parts["type"] = ASKED_TYPE
-    if entry.status != "active":
-        parts[entry.status] = NOT_CURRENT
+    if item.status != "active":
+        parts[item.status] = NOT_CURRENT
     return replace(hit, parts=hit.parts | parts)
 
 
 def by_score(hits: Iterable[Hit]) -> list[Hit]:
-    return sorted(hits, key=lambda hit: (-hit.score, -hit.entry.time, -hit.entry.id))
+    return sorted(hits, key=lambda hit: (-hit.score, -hit.item.time, -hit.item.id))
 
 
-def with_successors(db: Connection, hits: list[Hit], wanted: Callable[[Entry], bool]) -> list[Hit]:
+def with_successors(db: Connection, hits: list[Hit], wanted: Callable[[Item], bool]) -> list[Hit]:
     """What a query finds of a superseded choice, it finds of the current one first."""
-    found = {hit.entry.id: hit for hit in hits}
+    found = {hit.item.id: hit for hit in hits}
     for old in hits:
-        current = _current(db, old.entry)
+        current = _current(db, old.item)
         if current and wanted(current):
             hit = found.get(current.id) or Hit(current, {})
             lead = old.score - NOT_CURRENT - hit.score
@@ -117,13 +117,13 @@ def distinct(hits: Iterable[Hit], count: int) -> list[Hit]:
     """Near-duplicates take one place, as do a memory and the passage that it came from."""
     kept: list[tuple[Hit, set[str]]] = []
     for hit in hits:
-        words = set(terms(hit.entry.text)) or {hit.entry.text}
+        words = set(terms(hit.item.text)) or {hit.item.text}
         twin = next((at for at, one in enumerate(kept) if _are_twins(hit, words, *one)), None)
         if twin is None:
             if len(kept) < count:
                 kept.append((hit, words))
         elif _reads_better(hit, words, *kept[twin]):
-            kept[twin] = replace(kept[twin][0], entry=hit.entry), words
+            kept[twin] = replace(kept[twin][0], item=hit.item), words
     return [hit for hit, _ in kept]
 
 
@@ -132,16 +132,16 @@ def retells(summary: set[str], other: set[str]) -> bool:
     return len(summary - other) <= 3 and 2 * len(summary & other) >= len(summary)
 
 
-def _current(db: Connection, entry: Entry) -> Entry | None:
-    seen, current = {entry.id}, None
-    while entry.superseded_by and entry.superseded_by not in seen:
-        seen.add(entry.superseded_by)
-        entry = (current := entries.get(db, entry.superseded_by)) or entry
+def _current(db: Connection, item: Item) -> Item | None:
+    seen, current = {item.id}, None
+    while item.superseded_by and item.superseded_by not in seen:
+        seen.add(item.superseded_by)
+        item = (current := items.get(db, item.superseded_by)) or item
     return current if current and current.status == "active" else None
 
 
 def _are_twins(one: Hit, words: set[str], other: Hit, other_words: set[str]) -> bool:
-    a, b = one.entry, other.entry
+    a, b = one.item, other.item
     shared = len(words & other_words)
     if "summary" in (a.type, b.type) and a.session_id == b.session_id:
         return retells(words, other_words) if a.type == "summary" else retells(other_words, words)
@@ -154,8 +154,8 @@ def _are_twins(one: Hit, words: set[str], other: Hit, other_words: set[str]) -> 
 
 def _reads_better(hit: Hit, words: set[str], kept: Hit, kept_words: set[str]) -> bool:
     """A memory stands for its passage, unless the passage says much more."""
-    if kept.entry.type == "summary":
-        return hit.entry.type != "summary"
-    if hit.entry.memory and hit.entry.type != "summary" and not kept.entry.memory:
-        return 2 * len(words) >= len(kept_words) and hit.entry.status == kept.entry.status
+    if kept.item.type == "summary":
+        return hit.item.type != "summary"
+    if hit.item.memory and hit.item.type != "summary" and not kept.item.memory:
+        return 2 * len(words) >= len(kept_words) and hit.item.status == kept.item.status
     return False

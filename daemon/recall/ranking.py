@@ -7,7 +7,7 @@ import numpy as np
 from ...tasks.records import Vector
 from ...tasks.text.terms import is_unspaced
 from ..index.keywords import Keywords
-from ..index.tables import Shelf
+from ..index.tables import Table
 from ..index.vectors import Cosines, Mask, Rows
 from ..store.database import Connection
 from ..store.items import Source
@@ -35,12 +35,10 @@ DEEPEST = 3000  # characters; conclusions come early in a message
 
 @dataclass(frozen=True)
 class Evidence:
-    """How well the shelf as a whole matches, which the relevance gate judges."""
+    """How well the table as a whole matches, which the relevance gate judges."""
 
     size: int
     cosines: Vector  # of the candidates
-    mean_cosine: float
-    unknown: float  # the share of the query, by rarity, that nothing here has
     missing: set[str]
 
 
@@ -54,7 +52,7 @@ class Scored:
 
 def score(
     db: Connection,
-    shelf: Shelf,
+    table: Table,
     query: Query,
     keywords: Keywords,
     vector: Vector | None,
@@ -64,12 +62,10 @@ def score(
     count = max(count, CANDIDATES)
     rows = keywords.best(count, allowed)
     cosine = meaning = np.zeros(len(rows), np.float32)
-    mean_cosine = 0.0
-    if vector is not None and len(shelf.vectors.whole):
-        cosines = Cosines(db, shelf.vectors, vector)
+    if vector is not None and len(table.vectors.whole):
+        cosines = Cosines(db, table.vectors, vector)
         rows = np.union1d(rows, cosines.best(count, allowed))
         cosine, meaning = cosines.with_z_scores(rows)
-        mean_cosine = cosines.mean
 
     coverage, nearby = keywords.coverage(rows)
     bm25 = keywords.scores[rows]
@@ -78,7 +74,7 @@ def score(
     # text, and for little when nothing has, as with a paraphrase or another language.
     trust = 0.4 + 0.6 * np.sqrt(coverage.max(initial=0))
     # What is in another script cannot match by its words, so its meaning counts in their place.
-    foreign = np.maximum(0, meaning) * (shelf.unspaced.values[rows] != is_unspaced(query.text))
+    foreign = np.maximum(0, meaning) * (table.unspaced.values[rows] != is_unspaced(query.text))
     foreign *= trust * words.max(initial=0)
     match = meaning + WEIGHTS["other language"] * foreign + 4 * words
     signals = {
@@ -86,25 +82,25 @@ def score(
         "other language": foreign,
         "words": words * trust,
         "words nearby": nearby,
-        **_context(shelf, rows, np.maximum(0, match - 1)),
-        **_priors(shelf, rows),
-        **_time(shelf, rows, query),
+        **_context(table, rows, np.maximum(0, match - 1)),
+        **_priors(table, rows),
+        **_time(table, rows, query),
     }
     parts = {name: WEIGHTS[name] * values for name, values in signals.items()}
     return Scored(
         rows,
         parts,
         coverage,
-        Evidence(len(shelf), cosine, mean_cosine, keywords.unknown, keywords.missing),
+        Evidence(len(table), cosine, keywords.missing),
     )
 
 
-def _context(shelf: Shelf, rows: Rows, match: Vector) -> dict[str, Vector]:
+def _context(table: Table, rows: Rows, match: Vector) -> dict[str, Vector]:
     """How well the turns before a row, and its conversation at its best, match the query."""
-    session, source = shelf.session.values[rows].astype(np.int64), shelf.source.values[rows]
-    turn = (session << 24) + shelf.turn.values[rows]
+    session, source = table.session.values[rows].astype(np.int64), table.source.values[rows]
+    turn = (session << 24) + table.turn.values[rows]
     said = match * (source != Source.SUMMARY)
-    after_a_question = _best(turn, said * shelf.asks.values[rows], turn - 1)
+    after_a_question = _best(turn, said * table.asks.values[rows], turn - 1)
     after_a_prompt = _best(turn, said, turn - 1) * (source == Source.ASSISTANT)
     conversation = sum(
         share * _best(session, match, session, nth)
@@ -126,18 +122,18 @@ def _best(keys: Rows, values: Vector, wanted: Rows, nth: int = 0) -> Vector:
     return best
 
 
-def _priors(shelf: Shelf, rows: Rows) -> dict[str, Vector]:
-    is_memory = shelf.source.values[rows] == Source.MEMORY
-    length = shelf.length.values[rows].clip(is_memory * MEMORY_LENGTH, FULL_LENGTH)
+def _priors(table: Table, rows: Rows) -> dict[str, Vector]:
+    is_memory = table.source.values[rows] == Source.MEMORY
+    length = table.length.values[rows].clip(is_memory * MEMORY_LENGTH, FULL_LENGTH)
     return {
         "brevity": np.log((FULL_LENGTH + 3) / (length + 3)),
-        "depth": np.log1p(np.minimum(shelf.start.values[rows], DEEPEST) / 500),
+        "depth": np.log1p(np.minimum(table.start.values[rows], DEEPEST) / 500),
     }
 
 
-def _time(shelf: Shelf, rows: Rows, query: Query) -> dict[str, Vector]:
+def _time(table: Table, rows: Rows, query: Query) -> dict[str, Vector]:
     signals: dict[str, Vector] = {}
-    times = shelf.time.values[rows]
+    times = table.time.values[rows]
     if query.period:
         # In a question the time is what is asked about; elsewhere it may be a deadline or a log's.
         inside = times.clip(*query.period) == times

@@ -5,7 +5,7 @@ import re
 from ...tasks.clean import clean_prompt
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import terms
-from ..store.entries import Entry
+from ..store.items import Item, Passage
 from .query import Query
 
 _SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
@@ -65,17 +65,20 @@ def names_a_subject(query: Query) -> bool:
     )
 
 
-def says_something(entry: Entry, query: Query) -> bool:
+def says_something(item: Item, query: Query) -> bool:
     """Not a bare question, the same prompt again, or an assistant saying what it is about to do."""
-    if entry.type == "summary":  # it retells what is found in full
+    if item.type == "summary":  # it retells what is found in full
         return "summary" in query.types
-    if entry.memory or len(entry.text) > 300:
+    if item.memory or len(item.text) > 300:
         return True
     statements = [
         piece
-        for piece in sentences(entry.text)
+        for piece in sentences(item.text)
         if not piece.endswith(("?", "？"))
-        and not (entry.role == "assistant" and _NARRATION.search(piece))
+        and not (item.role == "assistant" and _NARRATION.search(piece))
     ]
     said = set(terms(" ".join(statements))) - _ROUTINE
-    return len(said) >= (8 if entry.interim else 2) and not said <= query.terms.keys()
+    return (
+        len(said) >= (8 if isinstance(item, Passage) and item.interim else 2)
+        and not said <= query.terms.keys()
+    )

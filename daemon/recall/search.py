@@ -1,22 +1,24 @@
 """Finding hits for a query: the steps that searches and injections share."""
 
 import math
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
+from ...client.config import Config
 from ...tasks.models.serving import Embedder
 from ..index.keywords import Keywords
-from ..index.tables import Shelf
+from ..index.models import Models
+from ..index.tables import Index, Table
 from ..index.vectors import Mask
-from ..server.state import State
-from ..store import entries
-from ..store.database import Connection
-from ..store.entries import Entry
-from ..store.items import Scopes
+from ..store import listing
+from ..store.database import Connection, Database
+from ..store.items import Item, Scopes
 from . import ranking
 from .hits import Hit, adjusted, best_hits, by_score
 from .query import Query
@@ -35,52 +37,80 @@ class Where:
     archived: bool = False
     outside: tuple[int, float] | None = None  # leaves out a session's turns from a time on
 
-    def admits(self, entry: Entry) -> bool:
+    def admits(self, item: Item) -> bool:
         return (
-            (self.archived or entry.status != "archived")
-            and self.type in (None, entry.type)
-            and set(self.tags) <= set(entry.memory.tags if entry.memory else ())
-            and (self.session in (None, entry.session_id) or entry.scope.startswith("session:"))
-            and (self.since or -math.inf) <= entry.time <= (self.until or math.inf)
+            (self.archived or item.status != "archived")
+            and self.type in (None, item.type)
+            and set(self.tags) <= set(item.memory.tags if item.memory else ())
+            and (self.session in (None, item.session_id) or item.scope.startswith("session:"))
+            and (self.since or -math.inf) <= item.time <= (self.until or math.inf)
         )
 
-    def mask(self, db: Connection, shelf: Shelf) -> Mask | None:
-        """The same filters on a shelf's rows, so that the few which pass are not crowded out."""
+    def mask(self, db: Connection, table: Table) -> Mask | None:
+        """The same filters on a table's rows, so that the few which pass are not crowded out."""
         masks = []
         if self.type or self.tags:
-            only = entries.Filter(self.scopes, type=self.type, tags=self.tags)
-            masks.append(shelf.mask_of(entries.memory_ids(db, only)))
+            only = listing.Filter(self.scopes, type=self.type, tags=self.tags)
+            masks.append(table.mask_of(listing.memory_ids(db, only)))
         if self.session is not None:
-            masks.append((shelf.session.values == self.session) | (shelf.session.values < 0))
+            masks.append((table.session.values == self.session) | (table.session.values < 0))
         if self.outside:
             session, start = self.outside
-            own = np.flatnonzero(shelf.session.values == session)
-            masks.append(np.ones(len(shelf), bool))
-            masks[-1][own[shelf.time.values[own] >= start]] = False
+            own = np.flatnonzero(table.session.values == session)
+            masks.append(np.ones(len(table), bool))
+            masks[-1][own[table.time.values[own] >= start]] = False
         if self.since is not None:
-            masks.append(shelf.time.values >= self.since)
+            masks.append(table.time.values >= self.since)
         if self.until is not None:
-            masks.append(shelf.time.values <= self.until)
+            masks.append(table.time.values <= self.until)
         return np.logical_and.reduce(masks) if masks else None
 
 
+class Searcher:
+    def __init__(self, database: Database, index: Index, models: Models) -> None:
+        self.database, self.index, self.models = database, index, models
+        self._queries = 0
+        self._query_ended = threading.Condition()
+
+    def clear(self) -> None:
+        self.index.clear()
+
+    @contextmanager
+    def querying(self) -> Iterator[Connection]:
+        with self._query_ended:
+            self._queries += 1
+        try:
+            with self.database.read() as db:
+                yield db
+        finally:
+            with self._query_ended:
+                self._queries -= 1
+                self._query_ended.notify_all()
+
+    def give_way(self) -> None:
+        """Let running queries finish before the next piece of background work."""
+        with self._query_ended:
+            self._query_ended.wait_for(lambda: not self._queries, 0.1)
+
+
 def find(
-    state: State,
+    index: Index,
+    config: Config,
     db: Connection,
     query: Query,
     where: Where,
     count: int,
     embedder: Embedder | None,
-    wanted: Callable[[Entry], bool],
+    wanted: Callable[[Item], bool],
 ) -> tuple[list[Hit], ranking.Evidence]:
     """About `count` hits, best first."""
     # The model runs outside the interpreter's lock, so the words are looked up meanwhile.
     embedding = _embedding.submit(embedder.query, query.text) if embedder else None
-    with state.shelves.open(db, where.scopes) as shelf:
-        keywords, allowed = Keywords(db, shelf, query.terms), where.mask(db, shelf)
-        comparable = embedder and embedder.identity == shelf.model
+    with index.open(db, where.scopes) as table:
+        keywords, allowed = Keywords(db, table, query.terms), where.mask(db, table)
+        comparable = embedder and embedder.identity == table.model
         vector = embedding.result() if embedding and comparable else None
-        scored = ranking.score(db, shelf, query, keywords, vector, allowed, count)
-        hits = best_hits(db, shelf, scored, count, wanted)
+        scored = ranking.score(db, table, query, keywords, vector, allowed, count)
+        hits = best_hits(db, table, scored, count, wanted)
     now = time.time()
-    return by_score(adjusted(hit, query, state.config, now) for hit in hits), scored.evidence
+    return by_score(adjusted(hit, query, config, now) for hit in hits), scored.evidence

@@ -1,4 +1,4 @@
-"""The running daemon: its state, its watcher and its two queues."""
+"""The running daemon: its parts, each given the others that it needs."""
 
 import ctypes
 import logging
@@ -8,34 +8,59 @@ from collections.abc import Callable
 
 from ...client.paths import Paths
 from ...tasks.queue import Queue
-from .. import jobs
+from ..capture.admission import Admission
+from ..capture.settings import Settings
 from ..capture.watcher import Watcher
-from ..erasure.erase import finish_erasure
-from ..store import items, statistics
-from .state import State
+from ..erasure.erase import Eraser
+from ..index.models import Models
+from ..index.tables import Index
+from ..jobs.llm import Llm
+from ..memories.saving import Comparer
+from ..recall.search import Searcher
+from ..store import items, statistics, versions
+from ..store.backups import Backups
+from ..store.deferred import Deferred
+from ..store.tombstones import Tombstones
+from .schedule import VERSIONS, local_jobs, slow_jobs
 
 log = logging.getLogger(__name__)
 # glibc keeps what a burst of work has freed until it is asked to give it back.
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
-class App(State):
+class App:
     def __init__(self, paths: Paths, restart: Callable[[], None]) -> None:
-        super().__init__(paths)
         self._restart, self._starting = restart, threading.Lock()
+        self.paths = paths
+        self.settings = Settings(paths.config)
+        self.backups = Backups(paths.data)
+        self.database = self.backups.open_database()
+        self.deferred = Deferred(self.database)
+        self.tombstones = Tombstones(paths.data / "forgotten.jsonl")
+        self.models, self.index = Models(paths.models), Index()
+        self.admission = Admission(self.settings, self.tombstones)
+        self.compare = Comparer(self.database, self.index, self.models)
+        self.searcher = Searcher(self.database, self.index, self.models)
+        self.llm = Llm(self.database, self.settings)
+        self.eraser = Eraser(
+            self.database, self.tombstones, self.backups, self.settings, self.searcher.clear
+        )
         self.briefs_owed: set[str | None] = set()
         with self.database.write() as db:
             items.clear_removed(db)
-        finish_erasure(self)  # one that a crash cut short, or that a restored backup predates
+            versions.mark_outdated(db, VERSIONS)
+        self.eraser.finish()  # one that a crash cut short, or that a restored backup predates
 
         # Downloads and LLM calls wait on others, so they have a queue of their own.
-        self.slow_queue = Queue(paths.data / "slow-queue.db", jobs.slow(self))
-        self.queue = Queue(paths.data / "queue.db", jobs.local(self), on_idle=self._on_idle)
+        self.slow_queue = Queue(paths.data / "slow-queue.db", slow_jobs(self))
+        self.queue = Queue(paths.data / "queue.db", local_jobs(self), on_idle=self._on_idle)
         self.queues = (self.queue, self.slow_queue)
-        self.watcher = Watcher(self, on_change=lambda id: self.queue.forgive("capture", id))
+        self.watcher = Watcher(
+            self.database, self.settings, on_change=lambda id: self.queue.forgive("capture", id)
+        )
         self.database.on_commit = self.queue.wake
         self.database.on_damage = self._on_damage
-        self.on_config_change = self._on_config_change
+        self.settings.on_change = self._on_config_change
 
     def start(self) -> None:
         with self._starting:
@@ -48,7 +73,7 @@ class App(State):
         self.watcher.stop()
         self.slow_queue.stop(wait=False)
         self.queue.stop(wait=True)
-        self.notes.settle()
+        self.deferred.settle()
         self.database.close()
 
     def wait_until_idle(self, seconds: float) -> bool:

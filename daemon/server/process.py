@@ -14,9 +14,9 @@ from queue import Empty, SimpleQueue
 from ...client import release
 from ...client.errors import MemError
 from ...client.paths import Paths
-from ..capture.signatures import stamp_of
+from ..capture.signatures import signature_of
 from .app import App
-from .listener import Server
+from .listener import Listener
 from .operations import answer
 
 LOG_BYTES, OLD_LOGS = 1_000_000, 3
@@ -35,7 +35,7 @@ def serve(paths: Paths, foreground: bool) -> str:
         signal.signal(number, lambda *_: orders.put("stop"))
     try:
         app = App(paths, restart=lambda: orders.put("restart"))
-        server = Server(paths.socket, lambda request: answer(app, request))
+        listener = Listener(paths.socket, lambda request: answer(app, request))
     except MemError as error:
         log.error("cannot start: %s", error.message)
         raise
@@ -43,12 +43,12 @@ def serve(paths: Paths, foreground: bool) -> str:
         log.error("cannot start: %s", error)
         advice = f"Check the free space and the permissions of {paths.data}."
         raise MemError("storage", f"The daemon cannot start: {error}. {advice}") from error
-    threading.Thread(target=server.serve, daemon=True).start()
+    threading.Thread(target=listener.serve_forever, args=[None], daemon=True).start()
     threading.Thread(target=app.start, daemon=True).start()
     _tell_systemd("READY=1")
     log.info("release %s is ready, pid %d", release.RELEASE, os.getpid())
     order = _next_order(orders, paths)
-    server.close()
+    listener.close()
     app.stop()
     log.info("stopped" if order == "stop" else "restarting")
     return order
@@ -56,13 +56,13 @@ def serve(paths: Paths, foreground: bool) -> str:
 
 def _next_order(orders: SimpleQueue[str], paths: Paths) -> str:
     """Nobody looks after us, so we also notice an upgrade, or that our files were removed."""
-    installed = seen = stamp_of(release.__file__)
+    installed = seen = signature_of(release.__file__)
     while True:
         with contextlib.suppress(Empty):
             return orders.get(timeout=LOOK_AROUND_SECONDS)
         if not paths.socket.exists():
             return "restart" if paths.data.exists() else "stop"
-        before, seen = seen, stamp_of(release.__file__)
+        before, seen = seen, signature_of(release.__file__)
         if seen and seen == before != installed:  # twice the same, so the installer has finished
             return "restart"
 

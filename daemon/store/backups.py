@@ -29,7 +29,7 @@ class Backups:
             self._put_aside()
         restored = None if self._path.exists() else self._restore()
         self._suspicion.unlink(missing_ok=True)
-        database = Database(self._path)
+        database = Database(self._path, self._before_migrating)
         if restored or (damaged and any(self._set_aside.iterdir())):
             with database.write(durable=True) as db:
                 meta.put(db, "recovered_at", time.time())
@@ -61,6 +61,10 @@ class Backups:
         for folder in (self._folder, self._set_aside):
             if folder.exists():
                 shutil.rmtree(folder)
+
+    def _before_migrating(self, database: Database) -> None:
+        """One more backup, which is rotated out and erased like the others."""
+        self.make(database, keep=len(self.newest_first()) + 1)
 
     def _put_aside(self) -> None:
         self._set_aside.mkdir(exist_ok=True)

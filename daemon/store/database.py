@@ -1,4 +1,4 @@
-"""Connections, transactions and migrations."""
+"""Connections and transactions."""
 
 import json
 import os
@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ...client.errors import MemError
+from .migrations import FORMAT, migrate
 
 Connection = sqlite3.Connection
 
-MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*.sql"))
 IDLE_READERS = 4
 # For `column IN {LIST}`, with the values given as one parameter by `as_list`.
 LIST = "(SELECT value FROM json_each(?))"
@@ -41,15 +41,20 @@ def is_damage(error: BaseException) -> bool:
 class Database:
     """One writer at a time, and readers that each see one snapshot."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(
+        self, path: Path, before_migrating: Callable[["Database"], None] = lambda _: None
+    ) -> None:
         self.path = path
+        # Held from reading the rows that a change rests on to committing it. So nothing that
+        # is forgotten can be written back by a job that read it just before.
+        self.changing = threading.RLock()
         self.generation = 0  # goes up with every write that can change a search
         self.on_commit: Callable[[], None] = lambda: None
         self.on_damage: Callable[[], None] = lambda: None
         self._readers: list[Connection] = []
         self._write_lock = threading.Lock()
         self._writer = self._connect()
-        self._migrate()
+        self._migrate(before_migrating)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -115,23 +120,25 @@ class Database:
         db = sqlite3.connect(self.path, timeout=10, isolation_level=None, check_same_thread=False)
         db.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; "
+            "PRAGMA fullfsync = ON; "  # on macOS, a plain fsync stops at the drive's cache
             "PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 16000000;"
         )
         return db
 
-    def _migrate(self) -> None:
+    def _migrate(self, before: Callable[["Database"], None]) -> None:
         version = single(self._writer.execute("PRAGMA user_version"))
-        if version > len(MIGRATIONS):
+        if version > FORMAT:
             raise MemError(
                 "newer_store",
                 f"{self.path} was written by a newer claude-mem (format {version}; this release "
-                f"reads up to {len(MIGRATIONS)}). It is untouched. Upgrade claude-mem.",
+                f"reads up to {FORMAT}). It is untouched. Upgrade claude-mem.",
             )
         self._writer.execute("PRAGMA journal_mode = WAL")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            steps = script.read_text(encoding="utf-8")
-            self._writer.executescript(f"BEGIN; {steps}; PRAGMA user_version = {number}; COMMIT;")
         os.chmod(self.path, 0o600)
+        if version < FORMAT:
+            if version:
+                before(self)
+            migrate(self._writer, version)
 
     @contextmanager
     def _reporting_damage(self) -> Iterator[None]:

@@ -1,17 +1,18 @@
-"""What passages and memories share: an id, keywords and a vector."""
+"""Passages and memories: what they share, and reading them whole."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...tasks.records import Vector
+from ...tasks.records import PASTED, Activity, Author, MemoryType, MessageKind, Role
 from ...tasks.text.terms import is_unspaced, terms
-from . import meta
-from .database import LIST, Connection, as_list, column, single
+from .database import LIST, Connection, as_list, single
 
 Scopes = tuple[int, ...] | None  # None is every scope
 
@@ -23,26 +24,143 @@ class Source(IntEnum):
     SUMMARY = 3
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
+    """Where and when something was said."""
+
     scope: int
     session: int | None
     turn: int
     time: float
 
 
+@dataclass(frozen=True)
+class Item:
+    id: int
+    text: str
+    status: str
+    superseded_by: int | None
+    scope: str
+    scope_id: int
+    time: float
+    turn: int
+    session: str | None
+    session_id: int | None
+    cwd: str | None
+    path: str | None
+    message: str | None
+    message_id: int | None
+    role: Role | None
+    author: Author | None
+    type: MemoryType | str
+
+    @property
+    def memory(self) -> "Memory | None":
+        return self if isinstance(self, Memory) else None
+
+    @property
+    def is_sure_memory(self) -> bool:
+        return isinstance(self, Memory) and self.type != "summary" and self.confidence >= 0.7
+
+
+@dataclass(frozen=True)
+class Passage(Item):
+    kind: MessageKind
+    interim: bool  # the assistant went on to say more in the same turn
+
+
+@dataclass(frozen=True)
+class Memory(Item):
+    type: MemoryType
+    uid: str
+    origin: str
+    importance: float
+    confidence: float
+    suggested: bool
+    pinned: bool
+    times_said: int
+    last_said: float
+    access_count: int
+    last_used: float
+    changed: float  # by a person; 0 if never
+    expires: float | None
+    key: str | None
+    situation: str
+    dismissals: int
+    missing_file: str | None
+    tags: tuple[str, ...]
+    activities: tuple[Activity, ...]
+
+    @property
+    def is_curated(self) -> bool:
+        """A person saved, edited, pinned or restored it, so deriving again leaves it alone."""
+        return self.origin == "manual" or bool(self.pinned or self.changed)
+
+
+_SHARED = (
+    "c.name, i.scope, i.time, i.turn, s.uid, s.id, s.cwd, s.path, "
+    f"replace(g.uid, '{PASTED}', ''), g.id, g.role, g.author"
+)
+_JOINS = (
+    "JOIN scopes c ON c.id = i.scope LEFT JOIN sessions s ON s.id = i.session "
+    "LEFT JOIN memories stated ON stated.id = i.states AND stated.status = 'superseded'"
+)
+_PASSAGES = f"""
+    SELECT i.id, substr(g.text, i.start + 1, p.stop - i.start),
+        iif(ifnull(stated.id, i.corrected_by), 'superseded', 'active'),
+        ifnull(stated.superseded_by, i.corrected_by), {_SHARED}, 'passage', g.kind,
+        g.kind = 'reply' AND EXISTS (SELECT 1 FROM messages
+            WHERE session = g.session AND turn = g.turn AND id > g.id AND kind = 'reply')
+    FROM passages p JOIN items i ON i.id = p.id JOIN messages g ON g.id = p.message {_JOINS}
+    WHERE p.id IN {LIST}
+"""
+_MEMORIES = f"""
+    SELECT i.id, m.text, ifnull(stated.status, m.status),
+        ifnull(stated.superseded_by, m.superseded_by), {_SHARED},
+        {", ".join(f"m.{field.name}" for field in fields(Memory)[len(fields(Item)) - 1 :])}
+    FROM memories m JOIN items i ON i.id = m.id LEFT JOIN messages g ON g.id = m.message {_JOINS}
+    WHERE m.id IN {LIST}
+"""
+
+
+def load(db: Connection, ids: Sequence[int]) -> list[Item]:
+    """Those that still exist, in the order asked for."""
+    if not ids:
+        return []
+    found: dict[int, Item] = {memory.id: memory for memory in load_memories(db, ids)}
+    for id, text, *rest in db.execute(_PASSAGES, [as_list(ids)]):
+        found[id] = Passage(id, text.strip(), *rest)
+    return [found[id] for id in ids if id in found]
+
+
+def load_memories(db: Connection, ids: Sequence[int]) -> list[Memory]:
+    found = {}
+    for row in db.execute(_MEMORIES, [as_list(ids)]):
+        values: list[Any] = [*row[:-2], *(tuple(json.loads(listed)) for listed in row[-2:])]
+        found[row[0]] = Memory(*values)
+    return [found[id] for id in ids if id in found]
+
+
+def get(db: Connection, id: int) -> Item | None:
+    return next(iter(load(db, [id])), None)
+
+
+def get_memory(db: Connection, id: int | None) -> Memory | None:
+    return next(iter(load_memories(db, [id or 0])), None)
+
+
 def in_scopes(scopes: Scopes, name: str = "scope") -> str:
     return "1" if scopes is None else f"{name} IN ({', '.join(f'{id:d}' for id in scopes)})"
 
 
-def add(db: Connection, place: Place, source: Source, text: str, start: int = 0) -> int:
+def add(db: Connection, position: Position, source: Source, text: str, start: int = 0) -> int:
     words, asks = terms(text), "?" in text[-200:] or "？" in text[-100:]
     id = db.execute(
         "INSERT INTO items (scope, session, turn, time, source, length, start, asks, unspaced) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [*place, int(source), len(words), start, asks, is_unspaced(text)],
+        [*position, int(source), len(words), start, asks, is_unspaced(text)],
     ).lastrowid
     assert id is not None
-    _index(db, id, place.scope, words)
+    _index(db, id, position.scope, words)
     return id
 
 
@@ -59,8 +177,7 @@ def delete(db: Connection, ids: Iterable[int]) -> None:
 def rows_after(db: Connection, scopes: Scopes, id: int) -> sqlite3.Cursor:
     return db.execute(
         "SELECT id, ifnull(session, -id), turn, source, time, length, start, asks, "
-        "unspaced FROM items "
-        f"WHERE {in_scopes(scopes)} AND id > ?",
+        f"unspaced FROM items WHERE {in_scopes(scopes)} AND id > ?",
         [id],
     )
 
@@ -83,58 +200,6 @@ def postings(db: Connection, term: str, scopes: Scopes, limit: int) -> NDArray[n
     query = f"SELECT group_concat(doc) FROM (SELECT doc FROM postings WHERE {condition} LIMIT ?)"
     ids = single(db.execute(query, [*parameters, limit]))
     return np.fromstring(ids, np.int64, sep=",") if ids else np.empty(0, np.int64)
-
-
-def to_embed(db: Connection, limit: int) -> list[int]:
-    query = "SELECT id FROM items WHERE NOT embedded ORDER BY time DESC LIMIT ?"
-    return column(db.execute(query, [limit]))
-
-
-def count_to_embed(db: Connection) -> int:
-    return int(single(db.execute("SELECT count(*) FROM items WHERE NOT embedded")))
-
-
-def vector_model(db: Connection) -> str:
-    return str(meta.get(db, "vector_model", ""))
-
-
-def use_vector_model(db: Connection, model: str) -> None:
-    if vector_model(db) != model:
-        db.execute("DELETE FROM vectors")
-        db.execute("UPDATE items SET embedded = 0 WHERE embedded")
-        meta.put(db, "vector_model", model)
-        meta.start_epoch(db)
-
-
-def put_vector(db: Connection, id: int, vector: Vector, model: str) -> None:
-    if model == vector_model(db):
-        codes = np.rint(vector * (127 / np.abs(vector).max())).astype(np.int8).tobytes()
-        db.execute(
-            "INSERT OR REPLACE INTO vectors (item, scope, vector) "
-            "SELECT id, scope, ? FROM items WHERE id = ?",
-            [codes, id],
-        )
-        db.execute("UPDATE items SET embedded = 1 WHERE id = ?", [id])
-
-
-def drop_vectors(db: Connection, ids: Sequence[int]) -> None:
-    db.execute(f"DELETE FROM vectors WHERE item IN {LIST}", [as_list(ids)])
-    db.execute(f"UPDATE items SET embedded = 0 WHERE id IN {LIST}", [as_list(ids)])
-
-
-def vectors_after(db: Connection, scopes: Scopes, seq: int) -> sqlite3.Cursor:
-    query = f"SELECT seq, item, vector FROM vectors WHERE {in_scopes(scopes)} AND seq > ?"
-    return db.execute(query, [seq])
-
-
-def vectors_at(db: Connection, seqs: list[int]) -> dict[int, bytes]:
-    return dict(db.execute(f"SELECT seq, vector FROM vectors WHERE seq IN {LIST}", [as_list(seqs)]))
-
-
-def decode_vectors(blobs: Sequence[bytes]) -> Vector:
-    codes = np.frombuffer(b"".join(blobs), np.int8).reshape(len(blobs), -1).astype(np.float32)
-    codes /= np.sqrt(np.einsum("ij,ij->i", codes, codes))[:, None]
-    return codes
 
 
 def _index(db: Connection, id: int, scope: int, words: list[str]) -> None:

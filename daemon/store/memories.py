@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ...tasks.records import Statement
-from . import items
+from . import embeddings, items, meta
 from .database import LIST, Connection, as_list, column, single
 
 LITTLE_WEIGHT = 0.7
@@ -16,12 +16,12 @@ def add(
     db: Connection,
     uid: str,
     statement: Statement,
-    place: items.Place,
+    position: items.Position,
     origin: str,
     sources: Sequence[int] = (),
 ) -> int:
     source = items.Source.SUMMARY if statement.type == "summary" else items.Source.MEMORY
-    id = items.add(db, place, source, " ".join([statement.text, *statement.tags]))
+    id = items.add(db, position, source, " ".join([statement.text, *statement.tags]))
     values = {
         "id": id,
         "uid": uid,
@@ -30,10 +30,12 @@ def add(
         "message": sources[0] if sources else None,
         "importance": statement.importance,
         "confidence": statement.confidence,
-        "last_said": place.time,
-        "last_used": place.time,
+        "last_said": position.time,
+        "last_used": position.time,
         "stored": time.time(),
         "wording": _wording(statement.text),
+        "suggested": statement.suggested,
+        "activities": as_list(statement.activities),
         "tags": as_list(statement.tags),
         "situation": statement.situation,
         "text": statement.text,
@@ -46,21 +48,41 @@ def add(
 
 def update(db: Connection, id: int, **columns: Any) -> None:
     """Set columns, and keep the index in step."""
-    if "tags" in columns:
-        columns["tags"] = as_list(columns["tags"])
+    for name in columns.keys() & {"tags", "activities"}:
+        columns[name] = as_list(columns[name])
     settings = ", ".join(f"{name} = ?" for name in columns)
     db.execute(f"UPDATE memories SET {settings} WHERE id = ?", [*columns.values(), id])
     if columns.keys() & {"text", "tags", "key"}:
-        query = (
-            "SELECT text, key, (SELECT group_concat(value, ' ') FROM json_each(tags)) "
-            "FROM memories WHERE id = ?"
-        )
-        items.reindex(db, id, " ".join(filter(None, db.execute(query, [id]).fetchone())))
-        items.drop_vectors(db, [id])
+        _reindex(db, id)
 
 
 def add_sources(db: Connection, id: int, messages: Iterable[int]) -> None:
     db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(id, one) for one in messages])
+
+
+def add_quotes(
+    db: Connection, id: int, session: int | None, quotes: Iterable[tuple[str, str]]
+) -> None:
+    """Each quote comes with the uid of its message in the session."""
+    db.executemany(
+        "INSERT OR IGNORE INTO quotes SELECT ?, id, ? FROM messages WHERE uid = ? AND session = ?",
+        [(id, text, uid, session) for uid, text in quotes],
+    )
+
+
+def quotes(db: Connection, id: int) -> list[tuple[int, str]]:
+    return db.execute("SELECT message, text FROM quotes WHERE memory = ?", [id]).fetchall()
+
+
+def set_position(db: Connection, id: int, position: items.Position) -> None:
+    query = "UPDATE items SET scope = ?, session = ?, turn = ?, time = ? WHERE id = ?"
+    db.execute(query, [*position, id])
+
+
+def move(db: Connection, id: int, scope: int) -> None:
+    db.execute("UPDATE items SET scope = ? WHERE id = ?", [scope, id])
+    _reindex(db, id)
+    meta.start_epoch(db)
 
 
 def strengthen(db: Connection, id: int, time: float) -> None:
@@ -138,6 +160,11 @@ def first_worded(db: Connection, scope: int, text: str) -> list[int]:
     return column(db.execute(query, [_wording(text), scope]))
 
 
+def is_first_wording(db: Connection, id: int, text: str) -> bool:
+    query = "SELECT wording = ? FROM memories WHERE id = ?"
+    return bool(single(db.execute(query, [_wording(text), id])))
+
+
 def derived_from(db: Connection, messages: Iterable[int]) -> list[int]:
     query = f"SELECT DISTINCT memory FROM sources WHERE message IN {LIST} ORDER BY memory"
     return column(db.execute(query, [as_list(messages)]))
@@ -149,7 +176,8 @@ def sources_of(db: Connection, id: int) -> list[int]:
 
 def drop_source(db: Connection, id: int, message: int) -> None:
     """Another message that said it becomes its source, if there is one."""
-    db.execute("DELETE FROM sources WHERE memory = ? AND message = ?", [id, message])
+    for table in ("sources", "quotes"):
+        db.execute(f"DELETE FROM {table} WHERE memory = ? AND message = ?", [id, message])
     db.execute(
         "UPDATE memories SET times_said = max(1, times_said - 1), "
         "message = (SELECT min(message) FROM sources WHERE memory = ?1) WHERE id = ?1",
@@ -217,6 +245,15 @@ def archive_unused(db: Connection, since: float) -> None:
         "AND importance + 0.1 * (times_said - 1) < ?",
         [since, LITTLE_WEIGHT],
     )
+
+
+def _reindex(db: Connection, id: int) -> None:
+    query = (
+        "SELECT text, key, (SELECT group_concat(value, ' ') FROM json_each(tags)) "
+        "FROM memories WHERE id = ?"
+    )
+    items.reindex(db, id, " ".join(filter(None, db.execute(query, [id]).fetchone())))
+    embeddings.drop_vectors(db, [id])
 
 
 def _wording(text: str) -> int:

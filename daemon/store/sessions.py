@@ -9,12 +9,16 @@ STRETCH = 15  # the turns that one summary covers
 
 
 class Stored(NamedTuple):
+    """A conversation's part in one project. Most have only one."""
+
     id: int
     uid: str
     scope: int
     client: str
     cwd: str | None
     path: str | None
+    branch: str | None
+    last_time: float
     last_turn: int
     unsummarized_from: int | None
     forked_from: int | None
@@ -29,8 +33,12 @@ _SUMMARY_IS_DUE = (
 
 
 def find(db: Connection, uid: str) -> Stored | None:
-    row = db.execute(f"{_SELECT} WHERE uid = ?", [uid]).fetchone()
-    return Stored(*row) if row else None
+    """The part in which the conversation last spoke."""
+    return max(parts(db, uid), key=lambda part: (part.last_time, part.id), default=None)
+
+
+def parts(db: Connection, uid: str) -> list[Stored]:
+    return [Stored(*row) for row in db.execute(f"{_SELECT} WHERE uid = ? ORDER BY id", [uid])]
 
 
 def get(db: Connection, id: int) -> Stored | None:
@@ -44,11 +52,17 @@ def after(db: Connection, id: int, limit: int) -> list[Stored]:
 
 
 def ensure(db: Connection, session: Session, scope: int, path: str | None = None) -> Stored:
-    db.execute(
-        "INSERT OR IGNORE INTO sessions (uid, scope, client, cwd, path) VALUES (?, ?, ?, ?, ?)",
-        [session.id, scope, session.client, session.cwd, path],
-    )
-    return Stored(*db.execute(f"{_SELECT} WHERE uid = ?", [session.id]).fetchone())
+    query = f"{_SELECT} WHERE uid = ? AND scope = ?"
+    if (row := db.execute(query, [session.id, scope]).fetchone()) is None:
+        row = db.execute(
+            "INSERT INTO sessions (uid, scope, client, cwd, path) VALUES (?, ?, ?, ?, ?) "
+            f"RETURNING {', '.join(Stored._fields)}",
+            [session.id, scope, session.client, session.cwd, path],
+        ).fetchone()
+    stored = Stored(*row)
+    if session.branch and session.branch != stored.branch:
+        db.execute("UPDATE sessions SET branch = ? WHERE id = ?", [session.branch, stored.id])
+    return stored
 
 
 def note_turn(db: Connection, id: int, turn: int, time: float) -> None:

@@ -7,12 +7,15 @@ from .items import Scopes, in_scopes
 
 
 def totals(db: Connection) -> dict[str, int]:
-    tables = ("sessions", "messages", "passages", "memories")
-    return {table: single(db.execute(f"SELECT count(*) FROM {table}")) for table in tables}
+    counted = {"sessions": "DISTINCT uid", "messages": "*", "passages": "*", "memories": "*"}
+    return {
+        table: single(db.execute(f"SELECT count({what}) FROM {table}"))
+        for table, what in counted.items()
+    }
 
 
 def files_to_capture(db: Connection) -> int:
-    return int(single(db.execute("SELECT count(*) FROM files WHERE place IS NOT NULL")))
+    return int(single(db.execute("SELECT count(*) FROM files WHERE rank IS NOT NULL")))
 
 
 def per_scope(db: Connection) -> list[tuple[str, int, int]]:
@@ -68,7 +71,7 @@ def injections(db: Connection, scopes: Scopes, limit: int) -> list[Any]:
     One belongs to the scope of its conversation, and to those of its items.
     """
     return db.execute(
-        "SELECT j.session, j.time, occasion, json_group_array(item) "
+        "SELECT j.session, j.time, occasion, json_group_array(DISTINCT item) "
         "FROM injections j CROSS JOIN items i ON i.id = item "
         "LEFT JOIN sessions s ON s.uid = j.session WHERE occasion != 'transcript' GROUP BY 2, 1, 3 "
         f"HAVING max({in_scopes(scopes, 'i.scope')} OR {in_scopes(scopes, 's.scope')}) "

@@ -8,9 +8,9 @@ from itertools import islice
 from pydantic import BaseModel
 
 from ...client.protocol import Json
-from ..server.state import State
-from ..store import entries, memories, messages, scopes, sessions
-from ..store.database import Connection
+from ..store import items, listing, memories, messages, scopes, sessions
+from ..store.database import Connection, Database
+from ..store.tombstones import Tombstones
 from .format import (
     ForgottenRecord,
     Header,
@@ -21,30 +21,33 @@ from .format import (
 
 PAGE = 500
 TOMBSTONE_PAGE = 50_000
+_MEMORY_FIELDS = items.Memory.__annotations__.keys() & MemoryRecord.model_fields.keys()
 
 Page = list[tuple[int, BaseModel]]  # each record with the position that the next page starts after
 
 
-def page_after(state: State, cursor: str) -> tuple[list[Json], str | None]:
+def page_after(
+    database: Database, tombstones: Tombstones, cursor: str
+) -> tuple[list[Json], str | None]:
     """A cursor is "SECTION:POSITION". Each section refers only to those before it."""
     if not cursor:
         return [Header().model_dump()], "1:0"
     sections: list[Callable[[Connection, int], Page]] = [
-        partial(_tombstones, state),
+        partial(_tombstones, tombstones),
         _sessions,
         _messages,
         _memories,
     ]
     section, position = map(int, cursor.split(":"))
-    with state.database.read() as db:
+    with database.read() as db:
         page = sections[section - 1](db, position)
     if page:
         return [record.model_dump(mode="json") for _, record in page], f"{section}:{page[-1][0]}"
     return [], f"{section + 1}:0" if section < len(sections) else None
 
 
-def _tombstones(state: State, _: Connection, after: int) -> Page:
-    stones = islice(enumerate(state.tombstones.read(), 1), after, after + TOMBSTONE_PAGE)
+def _tombstones(tombstones: Tombstones, _: Connection, after: int) -> Page:
+    stones = islice(enumerate(tombstones.read(), 1), after, after + TOMBSTONE_PAGE)
     return [(number, ForgottenRecord(**dict(stone))) for number, stone in stones]
 
 
@@ -85,22 +88,21 @@ def _messages(db: Connection, after: int) -> Page:
 
 
 def _memories(db: Connection, after: int) -> Page:
-    return [(entry.id, _memory(db, entry)) for entry in entries.memories_after(db, after, PAGE)]
+    return [(item.id, _memory(db, item)) for item in listing.memories_after(db, after, PAGE)]
 
 
-def _memory(db: Connection, entry: entries.Entry) -> MemoryRecord:
-    assert entry.memory
-    status, successor = memories.own_status(db, entry.id)
-    fields = entry.memory._asdict()
+def _memory(db: Connection, item: items.Memory) -> MemoryRecord:
+    status, successor = memories.own_status(db, item.id)
+    fields = {name: getattr(item, name) for name in _MEMORY_FIELDS}
     for name in ("last_said", "last_used", "changed", "expires"):
         fields[name] = _time(fields[name]) if fields[name] else None
     return MemoryRecord(
-        scope=entry.scope,
-        text=entry.text,
-        time=_time(entry.time),
+        scope=item.scope,
+        text=item.text,
+        time=_time(item.time),
         status=status,
         superseded_by=successor,
-        sources=memories.source_uids(db, entry.id),
+        sources=memories.source_uids(db, item.id),
         **fields,
     )
 

@@ -9,10 +9,10 @@ from typing import TypeVar
 from ...client.errors import MemError
 from ...client.protocol import Json
 from ...tasks.formats import NotAnExport, read_export
+from ..capture.admission import Admission
 from ..capture.intake import open_session, take_in
 from ..capture.projects import UNASSIGNED
-from ..erasure.erase import finish_erasure
-from ..server.state import State
+from ..erasure.erase import Eraser
 from ..store.tombstones import Tombstone
 from .format import ForgottenRecord
 from .merging import Merge
@@ -23,9 +23,13 @@ BATCH = 500  # records to a transaction, so that other work gets its turn
 Item = TypeVar("Item")
 
 
-def import_any(state: State, path: Path) -> Json:
+def import_any(eraser: Eraser, admission: Admission, path: Path) -> Json:
     try:
-        return _import_ours(state, path) if is_our_export(path) else _import_claude_ai(state, path)
+        return (
+            _import_ours(eraser, admission, path)
+            if is_our_export(path)
+            else _import_claude_ai(eraser, admission, path)
+        )
     except NotAnExport as error:
         raise MemError(
             "bad_file",
@@ -37,37 +41,37 @@ def import_any(state: State, path: Path) -> Json:
         raise MemError("bad_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _import_ours(state: State, path: Path) -> Json:
+def _import_ours(eraser: Eraser, admission: Admission, path: Path) -> Json:
     # This first pass also checks every line, so that a bad file changes nothing.
     theirs = [
         Tombstone(**record.model_dump(exclude={"record"}))
         for record in read_records(path)
         if isinstance(record, ForgottenRecord)
     ]
-    with state.changing:
-        known = set(state.tombstones.read())
-        state.tombstones.add([stone for stone in dict.fromkeys(theirs) if stone not in known])
-        finish_erasure(state)
-    merge = Merge(state)
+    with eraser.database.changing:
+        known = set(eraser.tombstones.read())
+        eraser.tombstones.add([stone for stone in dict.fromkeys(theirs) if stone not in known])
+        eraser.finish()
+    merge = Merge(admission)
     for batch in _batches(read_records(path)):
-        with state.changing, state.database.write() as db:
+        with eraser.database.changing, eraser.database.write() as db:
             for record in batch:
                 merge.add(db, record)
-    with state.changing, state.database.write(durable=True) as db:
+    with eraser.database.changing, eraser.database.write(durable=True) as db:
         merge.finish(db)
     return _report(merge.added, merge.note())
 
 
-def _import_claude_ai(state: State, path: Path) -> Json:
+def _import_claude_ai(eraser: Eraser, admission: Admission, path: Path) -> Json:
     added: Counter[str] = Counter()
     try:
         for batch in _batches(read_export(path)):
-            with state.changing, state.database.write(durable=True) as db:
+            with eraser.database.changing, eraser.database.write(durable=True) as db:
                 for session, pairs in groupby(batch, key=lambda pair: pair[0]):
-                    if not state.ignore().hides(None, session.id):
+                    if not admission.settings.ignore().hides(None, session.id):
                         with open_session(db, session, UNASSIGNED) as stored:
                             added["messages"] += take_in(
-                                state, db, stored, (said for _, said in pairs)
+                                admission, db, stored, (said for _, said in pairs)
                             )
     except NotAnExport:
         raise

@@ -5,17 +5,17 @@ from datetime import datetime
 from typing import Any
 
 from ...tasks.records import Message, Session, Statement
-from ..capture.intake import add_message, admitted
-from ..server.state import State
-from ..store import entries, items, memories, messages, scopes, sessions, statistics
+from ..capture.admission import Admission
+from ..capture.intake import add_message
+from ..store import items, memories, messages, scopes, sessions, statistics
 from ..store.database import Connection
 from .format import MemoryRecord, MessageRecord, Record, SessionRecord
 
 
 class Merge:
-    def __init__(self, state: State) -> None:
+    def __init__(self, admission: Admission) -> None:
         self.added: Counter[str] = Counter()
-        self._state, self._ignore = state, state.ignore()
+        self._admission, self._ignore = admission, admission.settings.ignore()
         self._sessions: dict[str, SessionRecord] = {}
         self._new_sessions: set[str] = set()
         self._altered_sessions: set[str] = set()  # something of theirs may not be stored here
@@ -67,7 +67,7 @@ class Merge:
             said = Message(
                 record.id, record.role, record.text, record.time.timestamp(), record.kind
             )
-            if id := add_message(self._state, db, session, said, record.turn):
+            if id := add_message(self._admission, db, session, said, record.turn):
                 messages.set_extracted(db, id, record.extracted)
                 self.added["messages"] += 1
         if not (id and (kept := messages.get(db, id)) and kept.message.text == record.text):
@@ -78,15 +78,19 @@ class Merge:
         sources = list(filter(None, (_message_id(db, *source) for source in record.sources)))
         altered = any(session in self._altered_sessions for session, _ in record.sources)
         first = messages.get(db, sources[0]) if sources else None
-        place = items.Place(
+        position = items.Position(
             scope, first.session if first else None, first.turn if first else 0, time
         )
 
         def clean(text: str | None) -> str | None:
-            return admitted(self._state, db, text or "", place)
+            return self._admission.of(db, text or "", position)
 
         text, key = clean(record.text), clean(record.key)
-        if not text or (record.key and not key) or self._state.tombstones.covers_memory(record.uid):
+        if (
+            not text
+            or (record.key and not key)
+            or self._admission.tombstones.covers_memory(record.uid)
+        ):
             return
         if (
             record.sources
@@ -96,10 +100,9 @@ class Merge:
             return
         tags = tuple(filter(None, map(clean, record.tags)))
         if id := memories.find(db, record.uid):
-            (ours,) = entries.load(db, [id])
-            assert ours.memory
-            newer_edit = (_seconds(record.changed) or 0) > ours.memory.changed + 0.001
-            since_changed = ours.memory.changed <= (_seconds(record.changed) or 0) + 0.001
+            (ours,) = items.load_memories(db, [id])
+            newer_edit = (_seconds(record.changed) or 0) > ours.changed + 0.001
+            since_changed = ours.changed <= (_seconds(record.changed) or 0) + 0.001
             if newer_edit:
                 memories.update(db, id, text=text, type=record.type, tags=tags, **_standing(record))
             elif since_changed and record.status == "superseded" and ours.status == "active":
@@ -109,7 +112,7 @@ class Merge:
         else:
             situation = "" if altered else clean(record.situation) or ""
             statement = Statement(text, record.type, tags=tags, situation=situation)
-            id = memories.add(db, record.uid, statement, place, record.origin, sources)
+            id = memories.add(db, record.uid, statement, position, record.origin, sources)
             # Two stores may each hold one side of a change.
             compared = not self._was_in_use[scope] or record.type == "summary"
             memories.update(

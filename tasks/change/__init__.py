@@ -12,7 +12,11 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 
 
 def reconcile(
-    statement: Statement, time: float, known: Sequence[Known], from_user: bool = True
+    statement: Statement,
+    time: float,
+    known: Sequence[Known],
+    classifier: object,
+    from_user: bool = True,
 ) -> Verdict:
     """How a statement made at `time` stands to memories from before and after it."""
     new = Known(-1, statement.text, statement.type, time, from_user=from_user)
@@ -38,7 +42,7 @@ def reconcile(
     )
 
 
-def states_choice(text: str, old: str, new: str) -> bool:
+def states_choice(text: str, old: str, new: str, classifier: object) -> bool:
     """Whether a passage states the choice `old`, which `new` has replaced."""
     was, now = parse(old[:LONGEST_CLAIM]), parse(new[:LONGEST_CLAIM])
     claims = (parse(sentence) for sentence in sentences(text) if len(sentence) <= LONGEST_CLAIM)

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..models.classifier import Classifier
 from ..records import Embed, MemoryType, Message, Statement
 from ..text.terms import simplified
 from . import choices, cues, describe, judge, wording
 from .lessons import lesson
 
+VERSION = 1
 CHOICE_CONFIDENCE = 0.8
 LESSON_CONFIDENCE = 0.5
 MOST_INFERRED = 3  # from one message, beside its plain statements
@@ -17,12 +19,12 @@ Finding = tuple[str, MemoryType, float]  # text, type, confidence
 def extract(
     message: Message,
     before: Sequence[Message],
-    embed: Embed,
-    model: str,
+    classifier: Classifier,
     weights: judge.Weights | None = None,
 ) -> list[Statement]:
     """The memories in a message. `before` holds the turns before it, oldest first."""
     findings: list[Finding]
+    embed, model = classifier.embedder, classifier.embedder.name
     if message.role == "assistant":
         text = lesson(message, before)
         findings = [(text, "warning", LESSON_CONFIDENCE)] if text else []

@@ -1,8 +1,8 @@
 import numpy as np
 
-from claude_mem.daemon.index.tables import Shelves
-from claude_mem.daemon.recall import vectors
-from claude_mem.daemon.store import items
+from claude_mem.daemon.index import vectors
+from claude_mem.daemon.index.tables import Index
+from claude_mem.daemon.store import embeddings, items
 from claude_mem.daemon.store.database import Database
 
 
@@ -16,11 +16,11 @@ def test_past_the_exact_limit_the_sign_scan_finds_the_nearest_allowed_row(tmp_pa
     database = Database(tmp_path / "memory.db")
     with database.write() as db:
         for vector in stored:
-            items.put_vector(
-                db, items.add(db, items.Place(1, None, 0, 0), items.Source.USER, "x"), vector, ""
+            embeddings.put_vector(
+                db, items.add(db, items.Position(1, None, 0, 0), items.Source.USER, "x"), vector, ""
             )
-    with database.read() as db, Shelves().open(db, None) as shelf:
-        cosines = vectors.Cosines(db, shelf.vectors, stored[2000])
+    with database.read() as db, Index().open(db, None) as table:
+        cosines = vectors.Cosines(db, table.vectors, stored[2000])
         assert cosines.best(1, None).tolist() == [2000]
         assert cosines.best(1, np.arange(3000) != 2000).tolist() == [2500]
         rows = np.array([5, 2500, 2999])

@@ -22,7 +22,7 @@ def reply_to(app: App, client_name: str, stdin: Json) -> str:
     found = _injection(app, client, event)
     if not found.text:
         return ""
-    receipt = _receipt(found) if app.config.receipt else None
+    receipt = _receipt(found) if app.settings.config.receipt else None
     return json.dumps(context_reply(event, found.text, receipt), ensure_ascii=False) + "\n"
 
 
@@ -31,14 +31,14 @@ def _note(app: App, event: HookEvent) -> None:
     if event.moment in ("pause", "end") and event.transcript and os.path.isabs(event.transcript):
         app.watcher.hint(os.path.realpath(event.transcript))
     if session and event.moment == "start" and event.source in ("compact", "clear"):
-        app.notes.later(lambda db: injections.start_window(db, session, now))
+        app.deferred.later(lambda db: injections.start_window(db, session, now))
     if session and event.moment == "end":
-        app.notes.later(lambda db: sessions.note_end(db, session, now))
-        app.notes.then(app.queue.wake)
+        app.deferred.later(lambda db: sessions.note_end(db, session, now))
+        app.deferred.then(app.queue.wake)
 
 
 def _injection(app: App, client: Client, event: HookEvent) -> Injection:
-    config, session = app.config, event.session
+    config, session = app.settings.config, event.session
     if event.moment == "start" and config.brief:
         if not (client.brief_with_first_prompt and session):
             return inject(app, event.cwd, session, brief=True)
@@ -52,9 +52,9 @@ def _injection(app: App, client: Client, event: HookEvent) -> Injection:
 
 
 def _receipt(found: Injection) -> str:
-    counts = Counter(hit.entry.type for hit in found.hits)
+    counts = Counter(hit.item.type for hit in found.hits)
     kinds = ", ".join(
         f"{count} {kind if count == 1 else kind.replace('ary', 'arie') + 's'}"
         for kind, count in counts.items()
     )
-    return f"claude-mem recalled {kinds} ({' '.join(f'#{hit.entry.id}' for hit in found.hits)})"
+    return f"claude-mem recalled {kinds} ({' '.join(f'#{hit.item.id}' for hit in found.hits)})"

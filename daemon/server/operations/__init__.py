@@ -2,10 +2,10 @@
 
 import inspect
 import logging
-import re
 from collections.abc import Callable
 from typing import Any
 
+from packaging.version import InvalidVersion, Version
 from pydantic import ConfigDict, ValidationError, create_model
 
 from ....client import protocol
@@ -83,9 +83,9 @@ def answer(app: App, request: Json) -> Json:
     if not isinstance(op, str) or op not in OPERATIONS:
         raise MemError("unknown_op", f"`op` is one of: {', '.join(OPERATIONS)}.")
     try:
-        app.reload_config()
-        if app.config_error and op != "hook":
-            raise MemError(app.config_error.code, app.config_error.message)
+        app.settings.reload()
+        if app.settings.error and op != "hook":
+            raise MemError(app.settings.error.code, app.settings.error.message)
         return OPERATIONS[op](app, fields)
     except MemError:
         raise
@@ -103,9 +103,12 @@ def answer(app: App, request: Json) -> Json:
 def _check_versions(version: object, release: object) -> None:
     if version != protocol.VERSION:
         raise MemError("bad_version", f"This daemon speaks protocol version {protocol.VERSION}.")
-    if _numbers(release) > _numbers(RELEASE):
+    if _version(release) > _version(RELEASE):
         raise MemError("outdated", f"This daemon is of release {RELEASE}. Stop it and try again.")
 
 
-def _numbers(release: object) -> list[int]:
-    return [int(number) for number in re.findall(r"\d{1,9}", str(release)[:50])]
+def _version(release: object) -> Version:
+    try:
+        return Version(str(release)[:50])
+    except InvalidVersion:
+        return Version("0")

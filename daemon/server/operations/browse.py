@@ -14,14 +14,14 @@ from ....tasks.records import MemoryType
 from ....tasks.text.tokens import count_tokens
 from ...recall.block import compose
 from ...recall.periods import DAY
-from ...store import entries, memories, messages, scopes, statistics
+from ...store import items, listing, memories, messages, scopes, statistics
 from ...store.database import Connection
-from ...store.entries import Entry, Filter
-from ...store.items import Scopes
+from ...store.items import Item, Memory, Scopes
+from ...store.listing import Filter
 from ..app import App
-from .fields import Tokens, entry_with, reach_of, scope_name
+from .fields import Tokens, item_with, reach_of, scope_name
 from .recall import why_empty
-from .shapes import entry_json, iso
+from .shapes import iso, item_json
 
 LABEL_TOKENS = 25
 
@@ -35,13 +35,13 @@ LISTED_TAGS = 200
 def get(app: App, key: str, cwd: str | None = None, scope: str | None = None) -> Json:
     name, now = scope_name(app, scope, cwd), time.time()
     with app.database.read() as db:
-        places = [scopes.find(db, name) or 0] + [scopes.GLOBAL] * (scope is None)
-        holders = entries.load(
-            db, [id for one in places for id in memories.with_key(db, one, key.strip())]
+        searched = [scopes.find(db, name) or 0] + [scopes.GLOBAL] * (scope is None)
+        holders = items.load_memories(
+            db, [id for one in searched for id in memories.with_key(db, one, key.strip())]
         )
-    if current := [one for one in holders if one.memory and (one.memory.expires or now) >= now]:
-        app.notes.later(lambda db: memories.note_asked_for(db, [current[0].id], now))
-        return entry_json(current[0])
+    if current := [one for one in holders if (one.expires or now) >= now]:
+        app.deferred.later(lambda db: memories.note_asked_for(db, [current[0].id], now))
+        return item_json(current[0])
     if holders:
         raise MemError(
             "not_found", f"{key!r} has expired. `claude-mem renew {holders[0].id}` renews it."
@@ -61,9 +61,12 @@ def list_memories(
     status: Status = "active",
     limit: Count = 50,
     offset: Count = 0,
+    suggestions: bool = False,
 ) -> Json:
     reach = reach_of(app, scope, cwd, all)
-    only = Filter(reach.scopes, reach.session, type, [tag.lower() for tag in tags], status)
+    suggested = None if suggestions or status != "active" else False
+    labels = [tag.lower() for tag in tags]
+    only = Filter(reach.scopes, reach.session, type, labels, status, suggested=suggested)
     page = _page(app, only, limit, offset)
     filtered = bool(type or tags or status not in ("active", "any"))
     none = f"No memories in {reach.name} yet, though `search` finds what was said there."
@@ -87,20 +90,20 @@ def review(
 def show(
     app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2, tokens: Tokens | None = None
 ) -> Json:
-    """With `tokens`, `text` is the entry and the conversation around it, framed for a model."""
-    app.notes.settle()
+    """With `tokens`, `text` is the item and the conversation around it, framed for a model."""
+    app.deferred.settle()
     with app.database.read() as db:
-        entry = entry_with(db, id)
-        chain = memories.chain(db, entry.id if entry.memory else entry.superseded_by or 0)
-        history = list(map(entry_json, entries.load(db, chain)))
-        hidden = app.ignore().hides(entry.cwd, entry.session, entry.path)
-        stretch = [] if hidden else _messages_around(db, entry, around)
-        framed = {"text": "" if hidden else _framed(db, entry, stretch, tokens)} if tokens else {}
+        item = item_with(db, id)
+        chain = memories.chain(db, item.id if isinstance(item, Memory) else item.superseded_by or 0)
+        history = list(map(item_json, items.load(db, chain)))
+        hidden = app.settings.ignore().hides(item.cwd, item.session, item.path)
+        stretch = [] if hidden else _messages_around(db, item, around)
+        framed = {"text": "" if hidden else _framed(db, item, stretch, tokens)} if tokens else {}
     conversation = [
         {"id": said.id, "role": said.role, "text": said.text, "time": iso(said.time)}
         for said in (one.message for one in stretch)
     ]
-    return entry_json(entry) | {"history": history, "conversation": conversation} | framed
+    return item_json(item) | {"history": history, "conversation": conversation} | framed
 
 
 def list_scopes(app: App) -> Json:
@@ -116,7 +119,7 @@ def activity(
 ) -> Json:
     """What was captured, injected and recalled, in one scope or in all."""
     within = reach_of(app, scope, None, scope is None).scopes
-    app.notes.settle()
+    app.deferred.settle()
     with app.database.read() as db:
         readers: dict[Part, Callable[[], list[Json]]] = {
             "days": lambda: _named(("day", "passages", "memories"), statistics.per_day(db, within)),
@@ -136,7 +139,7 @@ def _injections(app: App, db: Connection, within: Scopes, limit: int) -> list[Js
             {
                 "session": session,
                 "scope": scope,
-                "opening": None if app.ignore().hides(cwd, session, path) else opening,
+                "opening": None if app.settings.ignore().hides(cwd, session, path) else opening,
                 "time": iso(when),
                 "occasion": occasion,
                 "items": _loaded(db, json.loads(ids)),
@@ -151,7 +154,7 @@ def _most_recalled(db: Connection, within: Scopes, limit: int) -> list[Json]:
 
 
 def _loaded(db: Connection, ids: list[int]) -> list[Json]:
-    return list(map(entry_json, entries.load(db, ids)))
+    return list(map(item_json, items.load(db, ids)))
 
 
 def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[Json]:
@@ -159,17 +162,17 @@ def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[
 
 
 def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
-    app.notes.settle()
-    ignore = app.ignore()
+    app.deferred.settle()
+    ignore = app.settings.ignore()
     with app.database.read() as db:
-        found = entries.load(db, entries.memory_ids(db, only, limit or -1, offset))
+        found = items.load(db, listing.memory_ids(db, only, limit or -1, offset))
         shown = [one for one in found if not ignore.hides(one.cwd, one.session, one.path)]
-        total = entries.count_memories(db, only) - (len(found) - len(shown))
-    return {"memories": list(map(entry_json, shown)), "total": total}
+        total = listing.count_memories(db, only) - (len(found) - len(shown))
+    return {"memories": list(map(item_json, shown)), "total": total}
 
 
-def _messages_around(db: Connection, entry: Entry, around: int) -> list[messages.Stored]:
-    if (source := messages.get(db, entry.message_id or 0)) is None:
+def _messages_around(db: Connection, item: Item, around: int) -> list[messages.Stored]:
+    if (source := messages.get(db, item.message_id or 0)) is None:
         return []
     return [
         *messages.preceding(db, source, around),
@@ -178,14 +181,14 @@ def _messages_around(db: Connection, entry: Entry, around: int) -> list[messages
     ]
 
 
-def _framed(db: Connection, entry: Entry, stretch: list[messages.Stored], tokens: int) -> str:
-    """As many of the passages nearest to the entry as fit, in their order."""
-    said = entries.load(db, [id for one in stretch for id in entries.passages_of(db, one.id)])
-    own = [at for at, one in enumerate(said) if one.message_id == entry.message_id]
-    centre = next((at for at in own if said[at].id == entry.id), own[0] if own else 0)
+def _framed(db: Connection, item: Item, stretch: list[messages.Stored], tokens: int) -> str:
+    """As many of the passages nearest to the item as fit, in their order."""
+    said = items.load(db, [id for one in stretch for id in messages.passages_of(db, one.id)])
+    own = [at for at, one in enumerate(said) if one.message_id == item.message_id]
+    centre = next((at for at in own if said[at].id == item.id), own[0] if own else 0)
     nearest = sorted(range(len(said)), key=lambda at: abs(at - centre))
     costs = accumulate(count_tokens(said[at].text) + LABEL_TOKENS for at in nearest)
     fitting = sorted(
         at for at, cost in zip(nearest, costs, strict=True) if cost <= tokens or at == centre
     )
-    return compose([entry] * bool(entry.memory) + [said[at] for at in fitting], tokens)[0]
+    return compose([item] * isinstance(item, Memory) + [said[at] for at in fitting], tokens)[0]

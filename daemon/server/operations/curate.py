@@ -18,7 +18,7 @@ from .fields import (
     storable,
     storable_tags,
 )
-from .shapes import entry_json
+from .shapes import item_json
 
 
 def edit(
@@ -39,33 +39,33 @@ def edit(
     }
     if not (given := {name: value for name, value in changes.items() if value is not None}):
         raise MemError("bad_request", f"Nothing to change. Give one of: {', '.join(changes)}.")
-    with app.changing, app.database.write(durable=True) as db:
-        entry, memory = memory_with(db, id)
+    with app.database.changing, app.database.write(durable=True) as db:
+        memory = memory_with(db, id)
         if "text" in given:
             # Nothing that was said before the edit may supersede it.
             given |= {"last_said": max(time.time(), memory.last_said), "confidence": 1.0}
             if memory.key:
                 given["text"] = keyed_value(app, memory.key, str(given["text"]))
-        if expires and entry.status == "expired":
+        if expires and memory.status == "expired":
             given["status"] = "active"
         return _change(db, id, origin="manual", **given)
 
 
 def pin(app: App, id: str, pinned: bool = True) -> Json:
-    with app.changing, app.database.write(durable=True) as db:
-        entry, _ = memory_with(db, id)
-        if pinned and entry.status in ("superseded", "expired"):
-            raise MemError("bad_request", f"#{entry.id} is {entry.status}. `restore` it first.")
+    with app.database.changing, app.database.write(durable=True) as db:
+        memory = memory_with(db, id)
+        if pinned and memory.status in ("superseded", "expired"):
+            raise MemError("bad_request", f"#{memory.id} is {memory.status}. `restore` it first.")
         return _change(db, id, pinned=pinned, **({"status": "active"} if pinned else {}))
 
 
 def restore(app: App, id: str) -> Json:
     """What superseded it stays too, unless the two share a key."""
-    with app.changing, app.database.write(durable=True) as db:
-        entry, memory = memory_with(db, id)
-        for holder in memories.with_key(db, entry.scope_id, memory.key) if memory.key else []:
-            memories.supersede(db, holder, entry.id)
-        memories.unmark(db, entry.id)
+    with app.database.changing, app.database.write(durable=True) as db:
+        memory = memory_with(db, id)
+        for holder in memories.with_key(db, memory.scope_id, memory.key) if memory.key else []:
+            memories.supersede(db, holder, memory.id)
+        memories.unmark(db, memory.id)
         now = time.time()
         expires = memory.expires if (memory.expires or 0) > now else None
         return _change(db, id, status="active", superseded_by=None, expires=expires, last_said=now)
@@ -73,15 +73,15 @@ def restore(app: App, id: str) -> Json:
 
 def renew(app: App, id: str, expires: str | None = None) -> Json:
     expiry = moment("expires", expires, ahead=True, day_end=True)
-    with app.changing, app.database.write(durable=True) as db:
-        entry, _ = memory_with(db, id)
-        if entry.status == "superseded":
-            raise MemError("bad_request", f"#{entry.id} is superseded. `restore` it instead.")
+    with app.database.changing, app.database.write(durable=True) as db:
+        memory = memory_with(db, id)
+        if memory.status == "superseded":
+            raise MemError("bad_request", f"#{memory.id} is superseded. `restore` it instead.")
         return _change(db, id, status="active", expires=expiry)
 
 
 def _change(db: Connection, id: str, **columns: Any) -> Json:
-    now, number = time.time(), memory_with(db, id)[0].id
-    memories.update(db, number, changed=now, last_used=now, **columns)
+    now, number = time.time(), memory_with(db, id).id
+    memories.update(db, number, changed=now, suggested=False, last_used=now, **columns)
     memories.expire(db, number, now)
-    return entry_json(memory_with(db, id)[0])
+    return item_json(memory_with(db, id))

@@ -7,13 +7,12 @@ from ....client.errors import MemError
 from ....client.protocol import Json
 from ....tasks.admit import sanitize
 from ...erasure import targets
-from ...erasure.erase import erase, finish_erasure
 from ...erasure.purge import plan_purge
 from ...store import scopes, sessions
 from ...store.database import Connection
 from ...store.tombstones import Forgotten, Tombstone
 from ..app import App
-from .fields import LONGEST_MEMORY, entry_with, scope_name
+from .fields import LONGEST_MEMORY, item_with, scope_name
 
 EXAMPLES = 10
 
@@ -33,8 +32,8 @@ def forget(
     if ids:
 
         def by_id(db: Connection) -> Iterable[Tombstone]:
-            found = [entry_with(db, id) for id in ids]
-            return [stone for entry in found for stone in targets.for_entry(db, entry, time.time())]
+            found = [item_with(db, id) for id in ids]
+            return [stone for item in found for stone in targets.for_item(db, item, time.time())]
 
         return _erase(app, by_id, "", dry_run)
     if not 0 < len(text := sanitize(matching or "").strip()) <= LONGEST_MEMORY:
@@ -90,13 +89,13 @@ def _target(
 def _erase(
     app: App, choose: Callable[[Connection], Iterable[Tombstone]], where: str, dry_run: bool
 ) -> Json:
-    with app.changing:
-        finish_erasure(app)  # one that a full disk cut short
+    with app.database.changing:
+        app.eraser.finish()  # one that a full disk cut short
         with app.database.read() as db:
             tombstones = list(choose(db))
             plan = plan_purge(db, Forgotten(tombstones))
         if (plan.memories or plan.messages or plan.situations) and not dry_run:
-            erase(app, tombstones, plan)
+            app.eraser.erase(tombstones, plan)
     examples = [" ".join(text.split())[:160] for text in plan.texts(EXAMPLES)] if dry_run else []
     return {
         "memories": len(plan.memories),

@@ -10,11 +10,10 @@ from pydantic import Field
 from ....client.errors import MemError
 from ....tasks.admit import admit, sanitize
 from ...capture.projects import PROJECT, project_of, real_folder
-from ...store import entries, scopes, sessions
+from ...store import items, scopes, sessions
 from ...store.database import Connection
-from ...store.entries import Entry, Memory
-from ...store.items import Scopes
-from ..state import State
+from ...store.items import Item, Memory, Scopes
+from ..app import App
 
 LONGEST_MEMORY = 20_000
 LONGEST_LABEL = 200
@@ -43,7 +42,7 @@ class Reach(NamedTuple):
     name: str
 
 
-def scope_name(state: State, scope: str | None, cwd: str | None) -> str:
+def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
     """The one scope that is meant: the given one, else the project of `cwd`, else global."""
     folder = real_folder(cwd)
     if cwd and folder is None:
@@ -53,20 +52,20 @@ def scope_name(state: State, scope: str | None, cwd: str | None) -> str:
     if scope in (None, "project"):
         if folder is None:
             raise MemError("bad_request", "There is no project here. Give `cwd`, or project:NAME.")
-        return project_of(state, folder)
+        return project_of(app.database, folder)
     if not re.fullmatch(r"(?:project|session):.{1,4096}", name := sanitize(scope or "")):
         raise MemError("bad_request", "A scope is global, project, project:NAME or session:ID.")
     return name
 
 
-def reach_of(state: State, scope: str | None, cwd: str | None, every: bool) -> Reach:
+def reach_of(app: App, scope: str | None, cwd: str | None, every: bool) -> Reach:
     """With no scope given, the project and the global memories."""
     if every:
         if scope:
             raise MemError("bad_request", "Give a scope or `all`, not both.")
         return Reach(None, None, "any scope")
-    name = scope_name(state, scope, cwd)
-    with state.database.read() as db:
+    name = scope_name(app, scope, cwd)
+    with app.database.read() as db:
         id = scopes.find(db, name)
         if name.startswith("session:") and (session := sessions.find(db, name.partition(":")[2])):
             return Reach(tuple(sorted({session.scope, id or session.scope})), session.id, name)
@@ -74,27 +73,26 @@ def reach_of(state: State, scope: str | None, cwd: str | None, every: bool) -> R
             known = [one for one in scopes.names_in_use(db) if one.startswith(PROJECT)]
             listed = f" Projects: {', '.join(known[:20])}." if known else ""
             raise MemError("not_found", f"Nothing is stored in {name}.{listed}")
-    if scope in (None, "project") and state.ignore().hides(real_folder(cwd)):
+    if scope in (None, "project") and app.settings.ignore().hides(real_folder(cwd)):
         id = None
     found = {id or 0} if scope else {scopes.GLOBAL, id or scopes.GLOBAL}
     return Reach(tuple(sorted(found)), None, name)
 
 
-def entry_with(db: Connection, id: str) -> Entry:
+def item_with(db: Connection, id: str) -> Item:
     number = re.fullmatch(r"#?([0-9]{1,18})", id.strip())
-    if entry := number and entries.get(db, int(number[1])):
-        return entry
+    if item := number and items.get(db, int(number[1])):
+        return item
     advice = "`claude-mem list` and `claude-mem search` show ids."
     raise MemError("not_found", f"Nothing has the id {sanitize(id)[:40]!r}. {advice}")
 
 
-def memory_with(db: Connection, id: str) -> tuple[Entry, Memory]:
-    entry = entry_with(db, id)
-    if entry.memory is None:
+def memory_with(db: Connection, id: str) -> Memory:
+    if not isinstance(item := item_with(db, id), Memory):
         raise MemError(
-            "bad_request", f"#{entry.id} is a passage, not a memory. `remember` makes one."
+            "bad_request", f"#{item.id} is a passage, not a memory. `remember` makes one."
         )
-    return entry, entry.memory
+    return item
 
 
 def moment(
@@ -122,27 +120,27 @@ def moment(
         ) from None
 
 
-def storable(state: State, field: str, text: str, longest: int = LONGEST_MEMORY) -> str:
+def storable(app: App, field: str, text: str, longest: int = LONGEST_MEMORY) -> str:
     if len(text) > longest:
         raise MemError(
             "too_large", f"`{field}` may hold {longest:,} characters at most. Shorten it."
         )
     if not text.strip():
         raise MemError("bad_request", f"`{field}` is empty. Say what should be remembered.")
-    if clean := admit(text, state.config.forbidden_keywords):
+    if clean := admit(text, app.settings.config.forbidden_keywords):
         return clean
     raise MemError(
         "refused", f"Not stored: `{field}` is all private, or holds one of `forbidden_keywords`."
     )
 
 
-def storable_tags(state: State, tags: tuple[str, ...]) -> tuple[str, ...]:
+def storable_tags(app: App, tags: tuple[str, ...]) -> tuple[str, ...]:
     if len(tags) > MOST_TAGS:
         raise MemError("too_large", f"A memory may have {MOST_TAGS} tags at most.")
-    return tuple(dict.fromkeys(storable(state, "tags", tag, LONGEST_LABEL).lower() for tag in tags))
+    return tuple(dict.fromkeys(storable(app, "tags", tag, LONGEST_LABEL).lower() for tag in tags))
 
 
-def keyed_value(state: State, key: str, text: str) -> str:
+def keyed_value(app: App, key: str, text: str) -> str:
     """A key such as `db_password` can be all that marks its value as a secret."""
-    pair = storable(state, "text", f"{key}={text}", len(key) + 1 + len(text))
+    pair = storable(app, "text", f"{key}={text}", len(key) + 1 + len(text))
     return pair.removeprefix(f"{key}=") if pair.startswith(f"{key}=") else "[redacted]"

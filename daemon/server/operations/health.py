@@ -8,9 +8,10 @@ from pydantic import Field
 
 from ....client.protocol import Json
 from ....client.release import RELEASE
-from ...jobs import llm, prepare, summarize
+from ...jobs import llm, summarize
+from ...jobs.prepare import Prepare
 from ...recall.periods import DAY
-from ...store import files, items, memories, messages, meta, sessions, statistics
+from ...store import embeddings, files, memories, messages, meta, sessions, statistics
 from ...store.database import Connection
 from ..app import App
 from .shapes import iso
@@ -21,7 +22,7 @@ OPTIONAL_JOBS = {"reranker"}  # when one of these is blocked, nothing else waits
 
 
 def status(app: App) -> Json:
-    config, embedder = app.config, app.models.embedder
+    config, embedder = app.settings.config, app.models.embedder
     blocked = {
         job: block.reason for queue in app.queues for job, block in queue.blocked.copy().items()
     }
@@ -48,7 +49,7 @@ def status(app: App) -> Json:
             for (job, id), why in list(failed.items())[:SHOWN_FAILURES]
         ),
         *filter(None, [app.watcher.problem, recovery]),
-        *app.ignore().problems(),
+        *app.settings.ignore().problems(),
     ]
     state = "ready" if embedder else "unavailable" if "embedder" in blocked else "loading"
     return {
@@ -82,23 +83,26 @@ def sync(app: App, wait: Annotated[float, Field(ge=0, le=DAY)] = DAY, scan: bool
     """The status once nothing more can be done, or after `wait` seconds."""
     if scan:
         app.watcher.scan()
-        app.notes.settle()
+        app.deferred.settle()
         for queue in app.queues:
             queue.try_again()
     return {"done": app.wait_until_idle(wait)} | status(app)
 
 
 def _work_left(app: App, db: Connection) -> dict[str, int]:
-    refining = app.config.llm_provider != "off"
+    prepare = Prepare(app.database, app.settings, app.models)
+    refining = app.settings.config.llm_provider != "off"
     return {
-        "embedder": len(prepare.embedder_due(app, 1)),
+        "embedder": len(prepare.embedder_due(1)),
+        "classifier": len(prepare.classifier_due(1)),
         "capture": statistics.files_to_capture(db),
-        "embed": items.count_to_embed(db),
+        "split": len(messages.to_split(db, -1)),
+        "embed": embeddings.count_to_embed(db),
         "extract": messages.count_to_extract(db),
         "compare": len(memories.to_compare(db, -1)),
         "trace": len(memories.to_trace(db, -1)),
-        "summarize": sessions.count_to_summarize(db, summarize.quiet_since(app)),
-        "reranker": len(prepare.reranker_due(app, 1)),
+        "summarize": sessions.count_to_summarize(db, summarize.quiet_since(app.settings.config)),
+        "reranker": len(prepare.reranker_due(1)),
         "refine": len(memories.to_refine(db, -1)) if refining else 0,
     }
 

@@ -54,9 +54,9 @@ def search(
     )
     asked = parse_query(query, now)
     hits = explicit_search(app, asked, where, k, fast) if asked.text else []
-    used = [hit.entry.id for hit in hits[:COUNTED_AS_USED] if hit.entry.memory]
+    used = [hit.item.id for hit in hits[:COUNTED_AS_USED] if hit.item.memory]
     if used and not dry_run:
-        app.notes.later(lambda db: memories.note_asked_for(db, used, now))
+        app.deferred.later(lambda db: memories.note_asked_for(db, used, now))
     no_match = f"Nothing was found in {reach.name}, or a .claude-memignore file hides it."
     notes = [] if hits else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
     if app.models.embedder is None:
@@ -64,7 +64,7 @@ def search(
     note = " ".join(notes) if asked.text else "The query is empty. Say what to look for."
     reply = {"hits": [hit_json(hit, explain) for hit in hits], "note": note}
     if tokens:
-        reply["text"], _ = compose([hit.entry for hit in hits], tokens, asked.terms)
+        reply["text"], _ = compose([hit.item for hit in hits], tokens, asked.terms)
     return reply
 
 

@@ -1,31 +1,32 @@
-"""Entries as they appear in replies."""
+"""Passages and memories as they appear in replies."""
 
 from datetime import UTC, datetime
 
 from ....client.protocol import Json
 from ...recall.hits import Hit
-from ...store.entries import Entry
+from ...store.items import Item, Memory
 
 
 def iso(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
 
 
-def entry_json(entry: Entry) -> Json:
+def item_json(item: Item) -> Json:
     shared = {
-        "id": str(entry.id),
-        "kind": "memory" if entry.memory else "passage",
-        "type": entry.type,
-        "text": entry.text,
-        "status": entry.status,
-        "superseded_by": entry.superseded_by and str(entry.superseded_by),
-        "scope": entry.scope,
-        "session": entry.session,
-        "message": entry.message,
-        "role": entry.role,
-        "time": iso(entry.time),
+        "id": str(item.id),
+        "kind": "memory" if isinstance(item, Memory) else "passage",
+        "type": item.type,
+        "text": item.text,
+        "status": item.status,
+        "superseded_by": item.superseded_by and str(item.superseded_by),
+        "scope": item.scope,
+        "session": item.session,
+        "message": item.message,
+        "role": item.role,
+        "author": item.author,
+        "time": iso(item.time),
     }
-    if (memory := entry.memory) is None:
+    if not isinstance(memory := item, Memory):
         return shared
     return shared | {
         "tags": list(memory.tags),
@@ -34,6 +35,9 @@ def entry_json(entry: Entry) -> Json:
         "confidence": round(memory.confidence, 3),
         "situation": memory.situation,
         "origin": memory.origin,
+        "suggested": bool(memory.suggested),
+        "activities": list(memory.activities),
+        "missing_file": memory.missing_file,
         "pinned": bool(memory.pinned),
         "times_said": memory.times_said,
         "access_count": memory.access_count,
@@ -45,7 +49,7 @@ def entry_json(entry: Entry) -> Json:
 def hit_json(hit: Hit, explain: bool = False) -> Json:
     parts = {name: round(part, 2) for name, part in hit.parts.items() if round(part, 2)}
     return (
-        entry_json(hit.entry)
+        item_json(hit.item)
         | {"score": round(hit.score, 3)}
         | ({"explain": parts} if explain else {})
     )

@@ -15,7 +15,7 @@ def export(app: App, after: str = "") -> Json:
     """A page of records, and the `after` of the next page."""
     if not re.fullmatch(r"|[1-4]:[0-9]{1,18}", after):
         raise MemError("bad_request", "`after` is the `next` of the page before.")
-    records, following = page_after(app, after)
+    records, following = page_after(app.database, app.tombstones, after)
     return {"records": records, "next": following}
 
 
@@ -24,4 +24,4 @@ def import_file(app: App, path: str) -> Json:
         raise MemError(
             "not_found", f"{path[:4096]} is not a file. Give a regular file's full path."
         )
-    return import_any(app, Path(path))
+    return import_any(app.eraser, app.admission, Path(path))

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from .database import Connection, Database
 
 
-class Notes:
+class Deferred:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._writer = ThreadPoolExecutor(1)
@@ -21,7 +21,7 @@ class Notes:
         self._last = self._writer.submit(action)
 
     def settle(self, seconds: float = 0.3) -> None:
-        """Wait for earlier notes, but not as long as a vacuum may hold them up."""
+        """Wait for earlier writes, but not as long as a vacuum may hold them up."""
         if self._last and not self._last.done():
             wait([self._last], seconds)
 

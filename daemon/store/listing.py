@@ -1,0 +1,91 @@
+"""Lists of memories, by filter."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .database import Connection, column, single
+from .items import Memory, Scopes, in_scopes, load_memories
+
+_STATUS = (
+    "ifnull((SELECT status FROM memories WHERE id = i.states AND status = 'superseded'), status)"
+)
+
+
+class Filter(NamedTuple):
+    scopes: Scopes = None
+    session: int | None = None
+    type: str | None = None
+    tags: Sequence[str] = ()
+    status: str = "any"
+    unused_since: float | None = None  # or expired, or a suggestion
+    suggested: bool | None = None
+
+
+def every_memory(db: Connection) -> Iterator[Memory]:
+    last = 0
+    while page := memories_after(db, last, 1000):
+        yield from page
+        last = page[-1].id
+
+
+def memories_after(db: Connection, id: int, limit: int) -> list[Memory]:
+    query = "SELECT id FROM memories WHERE id > ? ORDER BY id LIMIT ?"
+    return load_memories(db, column(db.execute(query, [id, limit])))
+
+
+def memory_ids(db: Connection, only: Filter, limit: int = -1, offset: int = 0) -> list[int]:
+    """Newest first."""
+    tables, parameters = _matching(only)
+    query = f"SELECT i.id FROM {tables} ORDER BY i.time DESC, i.id DESC LIMIT ? OFFSET ?"
+    return column(db.execute(query, [*parameters, limit, offset]))
+
+
+def count_memories(db: Connection, only: Filter) -> int:
+    tables, parameters = _matching(only)
+    return int(single(db.execute(f"SELECT count(*) FROM {tables}", parameters)))
+
+
+def pinned(db: Connection, scopes: Scopes) -> list[int]:
+    query = (
+        "SELECT id FROM memories CROSS JOIN items USING (id) "
+        f"WHERE pinned AND {in_scopes(scopes)} ORDER BY changed DESC"
+    )
+    return column(db.execute(query))
+
+
+def weightiest(db: Connection, scopes: Scopes, type: str, limit: int) -> list[int]:
+    """Active memories that are not pinned. Being said again, or lately, adds weight."""
+    tables, parameters = _matching(Filter(scopes, type=type))
+    weight = (
+        "importance * confidence + 0.1 * min(times_said, 4) "
+        "+ 0.3 / (1 + abs(strftime('%s') - last_said) / (30 * 86400))"
+    )
+    query = (
+        f"SELECT i.id FROM {tables} AND status = 'active' AND NOT pinned "
+        f"AND NOT suggested ORDER BY {weight} DESC LIMIT ?"
+    )
+    return column(db.execute(query, [*parameters, limit]))
+
+
+def _matching(only: Filter) -> tuple[str, list[Any]]:
+    optional = [
+        (
+            "(i.session = ? OR scope IN (SELECT id FROM scopes WHERE name LIKE 'session:%'))",
+            only.session,
+        ),
+        ("type = ?", only.type),
+        ("suggested = ?", only.suggested),
+        (f"{_STATUS} = ?", None if only.status == "any" else only.status),
+        (
+            "(status = 'expired' OR status = 'active' AND NOT pinned AND type != 'summary' "
+            "AND (suggested OR last_used <= ?))",
+            only.unused_since,
+        ),
+        *(("? IN (SELECT value FROM json_each(tags))", tag) for tag in only.tags),
+    ]
+    given = [(condition, value) for condition, value in optional if value is not None]
+    conditions = ["source >= 2", in_scopes(only.scopes), *(condition for condition, _ in given)]
+    # Across every scope, reading in order is ten times as fast as hopping about by the index.
+    how = "NOT INDEXED" if only.scopes is None else "INDEXED BY items_that_are_memories"
+    tables = f"items i {how} JOIN memories m ON m.id = i.id"
+    return f"{tables} WHERE {' AND '.join(conditions)}", [value for _, value in given]
