@@ -40,6 +40,10 @@ class Blocked(Exception):
         self.reason, self.until = reason, time.monotonic() + seconds
 
 
+class Failed(Exception):
+    """A task failed for a reason that quotes no conversation, and so can be shown."""
+
+
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, sqlite3.Error):
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -49,6 +53,8 @@ def is_disk_full(error: BaseException) -> bool:
 
 def describe(error: BaseException) -> str:
     """An error and where it arose. Its message is left out: it may quote a conversation."""
+    if isinstance(error, Failed):
+        return str(error)
     if isinstance(error, OSError):
         return f"{type(error).__name__}: {error.strerror} ({error.filename})"
     frames = traceback.extract_tb(error.__traceback__)[-4:]

@@ -61,6 +61,7 @@ def verdicts(replay: Replay) -> Iterator[dict[str, int]]:
         memory
         for memory in replay.memories
         if memory["message"] and memory["type"] != "summary" and not memory.get("suggested")
+        if memory["status"] != "archived"
     ]
     extracted = {short(memory["message"]) for memory in sure}
     superseded = {short(memory["message"]) for memory in sure if memory["status"] == "superseded"}
