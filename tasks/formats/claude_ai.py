@@ -11,8 +11,8 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ..records import Message, Session
-from .fields import Record, mappings, name, prose, string
+from ..records import PASTED, Message, Session, TakenBack
+from .fields import Record, mappings, name, prose, seconds, string
 from .reader import Reader, Source
 
 MAX_EXPORT_BYTES = 4 << 30  # of conversations.json, unpacked
@@ -44,7 +44,12 @@ class ClaudeAi(Reader):
     def read(self, record: Record) -> None:
         self.session = name(record.get("uuid"))
         self.note_time(record.get("created_at"))
-        for message in mappings(record.get("chat_messages")):
+        messages = mappings(record.get("chat_messages"))
+        abandoned = _abandoned(messages, name(record.get("current_leaf_message_uuid")))
+        self.take_back(id + part for id in abandoned for part in ("", PASTED))
+        for message in messages:
+            if name(message.get("uuid")) in abandoned:
+                continue
             self.note_time(message.get("created_at"))
             text = prose(message.get("content")) or string(message.get("text"))
             id = name(message.get("uuid")) or self.next_id()
@@ -54,7 +59,19 @@ class ClaudeAi(Reader):
                 self.say(id, "reply", text.replace(_UNSUPPORTED_BLOCK, ""))
 
 
-def read_export(path: Path) -> Iterator[tuple[Session, Message]]:
+def _abandoned(messages: list[Record], leaf: str) -> dict[str, str]:
+    """The messages that an edit or a retry left behind, each to its parent."""
+    latest = sorted(messages, key=lambda message: seconds(message.get("created_at")) or 0)
+    parents = {name(m.get("uuid")): name(m.get("parent_message_uuid")) for m in latest}
+    if not all(map(all, parents.items())) and not any(p in parents for p in parents.values() if p):
+        return {}  # older exports are plain lists
+    leaf = leaf if leaf in parents else next(reversed(parents), "")
+    while leaf in parents:
+        leaf = parents.pop(leaf)
+    return parents
+
+
+def read_export(path: Path) -> Iterator[tuple[Session, Message | TakenBack]]:
     """Refuses a file of another kind at once. Damage is raised when the reading reaches it."""
     conversations = _conversations(path)
     first = list(islice(conversations, 1))
@@ -63,11 +80,15 @@ def read_export(path: Path) -> Iterator[tuple[Session, Message]]:
     return _messages(chain(first, conversations), Source(path, path.stat().st_mtime))
 
 
-def _messages(conversations: Iterator[Record], source: Source) -> Iterator[tuple[Session, Message]]:
+def _messages(
+    conversations: Iterator[Record], source: Source
+) -> Iterator[tuple[Session, Message | TakenBack]]:
     for conversation in filter(ClaudeAi.recognises, conversations):
         reader = ClaudeAi().begin(source)
         reader.read(conversation)
-        yield from ((session, e) for session, e in reader.events if isinstance(e, Message))
+        yield from (
+            (session, e) for session, e in reader.events if isinstance(e, Message | TakenBack)
+        )
 
 
 def _conversations(path: Path) -> Iterator[Record]:

@@ -6,16 +6,30 @@ A legacy session-*.json is one record: the header, with all the messages in it.
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from ..clean import public
-from .fields import Record, mapping, mappings, name, prose
+from ..clean import clean_prompt, inside, public
+from .fields import Record, mapping, mappings, name, prose, string
 from .lines import parse_line
-from .reader import Reader
+from .reader import ActionKind, Reader
 
-_REFERENCED_FILES = re.compile(
-    r"--- Content from referenced files ---.*?(?:--- End of content ---|\Z)", re.DOTALL
+_TOOLS: dict[str, ActionKind] = {
+    "run_shell_command": "command",
+    "read_file": "read",
+    "replace": "change",
+    "write_file": "change",
+}
+_EXIT_CODE = re.compile(r"^Exit Code: (?!0$)-?\d+$", re.MULTILINE)
+# What the client writes around a command's output.
+_FRAMING = re.compile(
+    r"\A(?:<untrusted_context>\n)?(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?"
+    r"|^(?:[A-Za-z ]{1,20}: \(none\)|(?:Background PIDs|Process Group PGID): [^\n]*)$"
+    r"|</untrusted_context>.*|<hook_context>.*",
+    re.DOTALL | re.MULTILINE,
 )
+_SNAPSHOT_TAGS = re.compile(r"</?[a-z_]{1,40}>|<!--[^<>]*-->")
+_OTHER_TYPES = ("info", "error", "warning")
 _MACHINE_PROMPTS = ("Please continue.", "System: Please continue.")
 
 
@@ -52,6 +66,8 @@ class Gemini(Reader):
             for message in messages:
                 self._read_message(message)
             self.copying = False
+        if self.heard:
+            self.title(string(mapping(record.get("$set", record)).get("summary")))
 
     def _read_message(self, message: Record) -> None:
         kind, text = message.get("type"), prose(message.get("content"))
@@ -65,17 +81,58 @@ class Gemini(Reader):
         if kind == "gemini":
             calls = message.get("toolCalls")
             self.say(self.unique(key), "reply", text, finished=bool(calls))
-            self.recall([call.get("result") for call in mappings(calls)])
+            self.missed |= "content" not in message
+            for call in mappings(calls):
+                self._read_call(call)
         elif kind == "user" and text.lstrip().startswith("<state_snapshot>"):
             self.copying = True
             self.compact()
+            recap = _SNAPSHOT_TAGS.sub("", inside("state_snapshot", text))
+            self.recap(self.unique(key or "recap"), recap)
         elif kind == "user":
             self.recall(text)
             typed = prose(message.get("displayContent")) or text
-            typed = _REFERENCED_FILES.sub("", public(typed))
+            self.author = "person" if self._was_typed(typed) else "script"
+            self.missed |= "content" not in message
             self.say(self.unique(key), "prompt", "" if typed in _MACHINE_PROMPTS else typed)
         elif text == "Request cancelled.":
             self.interrupt()
+        elif kind not in _OTHER_TYPES:
+            self.missed = True
+
+    def _read_call(self, call: Record) -> None:
+        """A message is written again whenever one of its calls gets further."""
+        self.recall(call.get("result"))
+        if not (kind := _TOOLS.get(string(call.get("name")))):
+            return
+        id, given = self.call_id(call.get("id")), mapping(call.get("args"))
+        self.act(
+            id, kind, given.get("command") or given.get("file_path", given.get("absolute_path"))
+        )
+        parts = (mapping(part.get("functionResponse")) for part in mappings(call.get("result")))
+        response = mapping(next(parts, {}).get("response"))
+        if call.get("status") == "cancelled" or given.get("is_background"):
+            self.cancel(id)
+        elif call.get("status") in ("success", "error") and self.calls.get(id):
+            output = public(string(response.get("output") or response.get("error")))
+            failed = call["status"] == "error" or bool(_EXIT_CODE.search(output[-1000:]))
+            self.end(id, _FRAMING.sub("", output), failed=failed)
+
+    def _was_typed(self, prompt: str) -> bool:
+        """The transcript does not tell a headless run, but only typed prompts are logged."""
+        return self._log is None or not self._log.isdisjoint((self.session, clean_prompt(prompt)))
+
+    @cached_property
+    def _log(self) -> set[str] | None:
+        """Its sessions and prompts. It can lag behind a new session's id."""
+        log = _contents(self.source.path.parent.parent / "logs.json")
+        records, _ = parse_line(b'{"entries": %s}' % log)
+        if not records:
+            return None
+        entries = mappings(records[0]["entries"])
+        return {
+            string(each.get(key)).strip() for each in entries for key in ("sessionId", "message")
+        }
 
 
 def _project_root(transcript: Path, project_hash: str) -> str | None:

@@ -95,3 +95,10 @@ def parse_line(line: bytes) -> tuple[list[Record], bool]:
             return records, False
         records.append(record)
     return records, True
+
+
+def embedded(text: str) -> Record:
+    """A JSON object that was written as a string."""
+    is_object = text[:100].lstrip().startswith("{")
+    records = parse_line(text.encode(errors="replace"))[0] if is_object else []
+    return records[0] if records else {}

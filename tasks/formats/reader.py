@@ -200,7 +200,7 @@ class Reader(ABC):
                 text = posixpath.normpath(posixpath.join(start, text))
         if id and text and id not in self.calls:
             self.calls[id] = kind
-            _keep_last(self.calls, CALLS_KEPT)
+            keep_last(self.calls, CALLS_KEPT)
             self.emit(Action(id, kind, text, self._now()))
 
     def change(self, id: str, paths: Iterable[str], folder: object = None) -> None:
@@ -218,14 +218,18 @@ class Reader(ABC):
             self.emit(Outcome(id, failed, excerpt(output, failed=failed)))
         elif failed:
             self.cancel(id)
+        else:
+            self.calls |= dict.fromkeys(self._parts(id), "")
 
     def cancel(self, id: str) -> None:
         """The call was refused or interrupted. A command stays on record, with no outcome."""
         if kind := self.calls.get(id):
-            self.calls[id] = ""
+            self.calls |= dict.fromkeys(parts := self._parts(id), "")
             if kind != "command":
-                parts = (each for each in self.calls if each.startswith(f"{id}#"))
-                self.emit(TakenBack((id, *parts)))
+                self.emit(TakenBack(parts))
+
+    def _parts(self, id: str) -> tuple[str, ...]:
+        return tuple(each for each in self.calls if each == id or each.startswith(f"{id}#"))
 
     def awaits(self, line: bytes) -> bool:
         """Whether a line may tell how a command ended."""
@@ -283,7 +287,7 @@ class Reader(ABC):
 
     def _mark(self, entry: str) -> None:
         self.trail.setdefault(entry, self.offset)
-        _keep_last(self.trail, TRAIL_LENGTH)
+        keep_last(self.trail, TRAIL_LENGTH)
 
     def _now(self) -> float:
         return self.time or self.source.modified
@@ -293,6 +297,6 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def _keep_last(entries: Record, count: int) -> None:
+def keep_last(entries: Record, count: int) -> None:
     if len(entries) > count:
         del entries[next(iter(entries))]

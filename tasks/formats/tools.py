@@ -12,7 +12,7 @@ HEAD_CHARS, TAIL_CHARS = 1000, 2000
 _KEY_CHARS = 4000  # the longest secret, a private key
 
 _BINARY = re.compile(r"[\x00-\x06\ufffd]")
-_UP_TO_SPACE = re.compile(r".*\s", re.DOTALL)
+_UP_TO_SPACE = re.compile(r"\A.*\s", re.DOTALL)
 _FROM_SPACE = re.compile(r"\s.*", re.DOTALL)
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
@@ -24,26 +24,20 @@ def excerpt(output: str, *, failed: bool) -> str:
     if len(_BINARY.findall(head)) > 2 + len(head) // 50:
         return ""
     if len(head) < len(output):
-        head, tail = _start(output, 2 * HEAD_CHARS), _end(output, TAIL_CHARS + _KEY_CHARS)
+        head = _whole_words(_UP_TO_SPACE, output[: 2 * HEAD_CHARS])
+        tail = _whole_words(_FROM_SPACE, output[-TAIL_CHARS - _KEY_CHARS :])
         # A cut can part a secret from the words that give it away. Only errors are kept for long.
         if failed or "PRIVATE KEY" in head + tail:
             head, tail = redact(sanitize(head)), redact(sanitize(tail))
-        head, tail = _start(head, HEAD_CHARS), f"\n…\n{_end(tail, TAIL_CHARS)}"
+        head, tail = head[: HEAD_CHARS + 1], tail[-TAIL_CHARS - 1 :]
+        head = head.rpartition("\n")[0] or _whole_words(_UP_TO_SPACE, head)
+        tail = "\n…\n" + (tail.rstrip().partition("\n")[2] or _whole_words(_FROM_SPACE, tail))
     return sanitize(head + tail).strip()
 
 
-def _start(text: str, size: int) -> str:
-    if len(text) <= size:
-        return text
-    lines, words = text[:size].rpartition("\n")[0], _UP_TO_SPACE.match(text[:size])
-    return lines if len(lines) > size // 10 or not words else words[0].rstrip()
-
-
-def _end(text: str, size: int) -> str:
-    if len(text) <= size:
-        return text
-    lines, words = text[-size:].partition("\n")[2], _FROM_SPACE.search(text[-size:])
-    return lines if len(lines) > size // 10 or not words else words[0].lstrip()
+def _whole_words(pattern: re.Pattern[str], text: str) -> str:
+    words = pattern.search(text)
+    return words[0] if words else ""
 
 
 def command_line(command: object) -> str:

@@ -38,6 +38,7 @@ SAID = {
     "gemini.jsonl": [
         ("prompt", "Ship orders in batches. See @ship.py"),
         ("reply", "Batching runs hourly."),
+        ("recap", "Orders ship in batches."),
         ("prompt", "周末不发货。"),
     ],
     "gemini_legacy.json": [
