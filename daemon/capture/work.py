@@ -1,31 +1,64 @@
 """How tool calls get into the record of the work."""
 
+import os
+import re
 from dataclasses import replace
+from functools import lru_cache
 
 from ...tasks.admit import sanitize
-from ...tasks.records import Action, Outcome
-from ..store import actions, sessions
+from ...tasks.records import Action, Message, Outcome
+from ...tasks.work import commits, failures, shell
+from ..store import actions, messages, sessions
 from ..store.database import Connection
 from ..store.items import Position
 from .admission import Admission
+from .repositories import find_repository
 
-LONGEST_TEXT = 300
+_NESTED_WORKTREE = re.compile(r"^\.(?:claude/)?worktrees/[^/]+/")
 
 
 def add_action(
     admission: Admission, db: Connection, session: sessions.Stored, action: Action
 ) -> None:
     uid, position = sanitize(action.id), Position(session.scope, session.id, 0, action.time)
-    if not admission.tombstones.covers_message(uid) and (
-        target := admission.of(db, action.target, position)
-    ):
-        actions.add(db, session.id, replace(action, id=uid, target=target[:LONGEST_TEXT]))
+    if admission.tombstones.covers_message(uid):
+        return
+    is_command = action.kind == "command"
+    kept = shell.without_documents(action.target) if is_command else action.target
+    if target := admission.of(db, kept, position):
+        # Cutting comes after redaction, which needs a secret whole.
+        target = shell.abridged(target) if is_command else within_repository(target, session.cwd)
+        draft = admission.of(db, commits.draft(action.target), position) if is_command else None
+        actions.add(db, session.id, replace(action, id=uid, target=target), draft or "")
 
 
 def add_outcome(
     admission: Admission, db: Connection, session: sessions.Stored, outcome: Outcome
 ) -> None:
-    if (time := actions.time_of(db, uid := sanitize(outcome.id))) is not None:
-        position = Position(session.scope, session.id, 0, time)
-        output = admission.of(db, outcome.output, position) if outcome.failed else None
-        actions.set_outcome(db, uid, outcome.failed, (output or "")[-LONGEST_TEXT:])
+    action = actions.with_uid(db, sanitize(outcome.id))
+    if action is None or action.failed is not None:
+        return
+    position = Position(session.scope, session.id, 0, action.time)
+    output = admission.of(db, outcome.output, position) if outcome.failed else None
+    actions.set_outcome(db, action.uid, outcome.failed, failures.excerpt(output or ""))
+    made = commits.made(action.excerpt, outcome.output, outcome.failed) if action.excerpt else []
+    for number, one in enumerate(made):
+        uid, text = f"{action.uid}#commit{number or ''}", admission.of(db, one.text, position)
+        if text and not (admission.tombstones.covers_message(uid) or messages.with_uid(db, uid)):
+            said = Message(uid, "assistant", text, action.time, "commit", "assistant")
+            messages.add(db, session, said)
+
+
+def within_repository(path: str, cwd: str | None) -> str:
+    """A file's path from the top of the folder's repository, unless it lies outside."""
+    if not (cwd and os.path.isabs(path)):
+        return path
+    root = _root(cwd).rstrip("/") + "/"
+    real = path if path.startswith(root) else sanitize(os.path.realpath(path))
+    return _NESTED_WORKTREE.sub("", real.removeprefix(root)) if real.startswith(root) else path
+
+
+@lru_cache(maxsize=256)
+def _root(cwd: str) -> str:
+    repository = find_repository(cwd) if os.path.isabs(cwd) else None
+    return repository.root if repository else cwd

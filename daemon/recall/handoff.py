@@ -1,0 +1,33 @@
+"""Where a stored conversation's work stands."""
+
+from ...tasks.work import shell
+from ...tasks.work.handoff import Work, handoff
+from ..store import actions, sessions, timeline
+from ..store.database import Connection
+
+FIRST_TURNS, LAST_TURNS = 4, 10
+LAST_COMMANDS, MOST_FAILURES, MOST_FILES = 12, 2, 12
+
+
+def handoff_text(db: Connection, session_id: int, tokens: int) -> str:
+    """One fact a line, the most useful first. It is not framed for a model."""
+    if (session := sessions.get(db, session_id)) is None:
+        return ""
+    work = Work(
+        timeline.landmarks(db, session_id, FIRST_TURNS, LAST_TURNS),
+        session.branch,
+        actions.files(db, session_id, "change")[:MOST_FILES],
+        actions.times_of_changes(db, session_id),
+        _failing(db, session_id),
+    )
+    return handoff(work, tokens)
+
+
+def _failing(db: Connection, session_id: int) -> list[str]:
+    """What a tool printed is left out: it is nobody's word."""
+    outcomes = {
+        " && ".join(" ".join(step) for step in steps if not shell.only_looks(step)): one.failed
+        for one in actions.last_commands(db, session_id, LAST_COMMANDS)
+        if one.failed is not None and (steps := shell.steps(one.target))
+    }
+    return [command for command, failed in outcomes.items() if failed and command][-MOST_FAILURES:]

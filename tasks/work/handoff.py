@@ -1,0 +1,67 @@
+"""Where a conversation's work stands, for whoever continues it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..records import Message
+from ..text.prose import finished
+from ..text.tokens import count_tokens, shorten
+from . import commits
+from .progress import progress
+
+LEAST_TOKENS = 12  # less of a line says nothing
+FIRST_SHARE = 1 / 6  # of the room: the most that a line takes before each has had its turn
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What is on record of a conversation."""
+
+    messages: Sequence[Message]
+    branch: str | None = None
+    files: Sequence[str] = ()  # those changed, the latest first
+    changes: Sequence[float] = ()  # when
+    failing: Sequence[str] = ()  # the commands near its end that failed and did not work later
+
+
+def handoff(work: Work, tokens: int) -> str:
+    """One fact a line. Where room is short, the most needed are kept."""
+    lines = {label: text for label, text in _facts(work).items() if text}
+    room, allowed = tokens, dict.fromkeys(lines, 0)
+    for most in (max(2 * LEAST_TOKENS, int(tokens * FIRST_SHARE)), tokens):
+        for label, text in lines.items():
+            need = count_tokens(f"{label}: {text}") + 1
+            wanted = min(need, most, room + allowed[label])
+            if wanted >= min(need, LEAST_TOKENS):
+                room, allowed[label] = room + allowed[label] - wanted, wanted
+    return "\n".join(
+        shorten(f"{label}: {text}", allowed[label] - 1)
+        for label, text in lines.items()
+        if allowed[label]
+    )
+
+
+def _facts(work: Work) -> dict[str, str]:
+    told = progress(work.messages, work.changes)
+    made = [one for said in work.messages if said.kind == "commit" and (one := commits.read(said.text))]
+    commit = next((one for one in reversed(made) if one.is_commit), None)
+    pull = next((one for one in reversed(made) if not one.is_commit), None)
+    last = told.steps[-1] if told.steps else None
+    earlier = max(told.steps[:-1], key=lambda step: step.merit, default=None)
+    asked = told.unanswered or (last.request if last else "")
+    return {
+        "Goal": told.goal,
+        "Not answered yet" if told.unanswered else "Last asked": asked * (asked != told.goal),
+        "Next": told.open,
+        "Done": _sentences([told.latest, *(last.report if last else ())]),
+        "Branch": work.branch or "",
+        "Pull request": f"{pull.reference or ''} {pull.subject}".strip() if pull else "",
+        "Last commit": f"{commit.reference or ''} {commit.subject}".strip() if commit else "",
+        "Failed": "; ".join(f"`{' '.join(command.split())}`" for command in work.failing),
+        "Files": ", ".join(work.files),
+        "Earlier": _sentences(earlier.report) if earlier else "",
+    }
+
+
+def _sentences(texts: Sequence[str]) -> str:
+    return " ".join(finished(text) for text in texts if text)
