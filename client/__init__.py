@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Exchange", "Item", "MemError", "Memory"]
+__all__ = ["Commit", "Exchange", "Item", "MemError", "Memory", "Session"]
 
 if TYPE_CHECKING:
-    from .api import Exchange, Item, Memory
+    from .api import Commit, Exchange, Item, Memory, Session
     from .errors import MemError
 else:
 

@@ -31,6 +31,27 @@ class Item:
     score: float | None = None
 
 
+@dataclass(frozen=True)
+class Commit:
+    hash: str | None  # None if git did not print it
+    message: str
+
+
+@dataclass(frozen=True)
+class Session:
+    """A past conversation, with the files that it changed and the commits that it made."""
+
+    id: str
+    assistant: str
+    scope: str
+    branch: str | None
+    start: datetime
+    end: datetime
+    title: str
+    files: tuple[str, ...]
+    commits: tuple[Commit, ...]
+
+
 @dataclass
 class Exchange:
     """One request to a model: `context` is for its system prompt, and `reply` is yours to set."""
@@ -113,12 +134,41 @@ class Memory:
                 return None
             raise
 
+    def sessions(
+        self,
+        *,
+        since: str | None = None,
+        until: str | None = None,
+        file: str | None = None,
+        branch: str | None = None,
+        all: bool = False,
+        limit: int = 50,
+    ) -> list[Session]:
+        """This project's conversations, the newest first. A `limit` of 0 gives them all."""
+        filters = {"since": since, "until": until, "file": file, "branch": branch}
+        reply = self._ask("sessions", all=all, limit=limit, **filters)
+        return [_session(one) for one in reply["sessions"]]
+
+    def handoff(self, session: str | None = None) -> str:
+        """Where the work of a conversation stands; by default, of the latest but this one."""
+        return str(self._ask("handoff", session=session, asking=self.session)["text"])
+
     def _block(self, prompt: str | None) -> str:
         # A system prompt is rebuilt for every request, so what was given may be given again.
         return str(self._ask("context", prompt=prompt, session=self.session, repeat=True)["text"])
 
     def _ask(self, op: str, **fields: Any) -> Json:
         return request(op, cwd=self.cwd, **fields)
+
+
+def _session(reply: Json) -> Session:
+    return Session(
+        **{name: reply[name] for name in ("id", "assistant", "scope", "branch", "title")},
+        start=datetime.fromisoformat(reply["start"]),
+        end=datetime.fromisoformat(reply["end"]),
+        files=tuple(reply["files"]),
+        commits=tuple(Commit(one["hash"], one["message"]) for one in reply["commits"]),
+    )
 
 
 def _item(reply: Json) -> Item:

@@ -22,6 +22,8 @@ COMMANDS = {
     "get": "memories:get",
     "list": "memories:list_memories",
     "show": "memories:show",
+    "sessions": "work:sessions",
+    "handoff": "work:handoff",
     "edit": "curate:edit",
     "pin": "curate:pin",
     "restore": "curate:restore",

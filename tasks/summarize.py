@@ -6,9 +6,11 @@ It has no labels, which would be in the wrong language for somebody.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .records import Message, Statement
 from .text.prose import finished, shortened
+from .text.sentences import sentence_spans
 from .text.terms import terms
 from .work.progress import Progress, Step, progress
 
@@ -18,6 +20,8 @@ LONGEST_REQUEST, LONGEST_SENTENCE = 130, 190
 MOST_STEPS, MOST_POINTS = 2, 4
 LEAST_NEW = 0.4  # the share of the outcome's words that no memory holds
 IMPORTANCE = 0.4
+
+_CLAUSE = re.compile(r".+?(?:[,;] |[，、]|\Z)", re.DOTALL)
 
 
 def summarize(
@@ -37,6 +41,22 @@ def summarize(
     texts = (_told(work, steps, points) for points in range(MOST_POINTS, 0, -1))
     text = next((text for text in texts if len(text) <= LONGEST_SUMMARY), _told(work, best[:1], 1))
     return Statement(text, "summary", IMPORTANCE)
+
+
+def without_choice(message: Message, choice: str) -> Message:
+    """Without the sentences, or else the clauses, that state a choice which was later changed."""
+    words = set(terms(choice))
+
+    def states_it(text: str) -> bool:
+        return 3 * len(words.intersection(terms(text))) > 2 * len(words)
+
+    kept = []
+    for sentence in (message.text[start:end] for start, end in sentence_spans(message.text)):
+        if not states_it(sentence):
+            kept.append(sentence)
+        elif any(map(states_it, clauses := _CLAUSE.findall(sentence))):
+            kept += [clause for clause in clauses if not states_it(clause)]
+    return replace(message, text="".join(kept))
 
 
 def _told(work: Progress, steps: Sequence[Step], points: int) -> str:

@@ -8,6 +8,7 @@ import click
 from ..connection import request
 from ..terminal import counted, note, say, say_item, say_json
 from . import options
+from .work import say_conversation, since, until
 
 STATUSES = click.Choice(["active", "superseded", "expired", "archived", "any"])
 
@@ -75,6 +76,8 @@ def get(as_json: bool, **fields: Any) -> None:
 @options.only_tag
 @click.option("--status", type=STATUSES, default="active", show_default=True)
 @click.option("--suggestions", is_flag=True, help="Also those that extraction is unsure of.")
+@since
+@until
 @click.option("--limit", default=50, show_default=True, help="The most to list; 0 for no limit.")
 @options.as_json
 def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields: Any) -> None:
@@ -99,7 +102,7 @@ def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields:
 @click.argument("id")
 @options.as_json
 def show(id: str, as_json: bool) -> None:
-    """Show a memory or passage, with its history and where it was said.
+    """Show a memory or passage, with its history and where it was said; or a conversation.
 
     \b
     Example:
@@ -108,6 +111,8 @@ def show(id: str, as_json: bool) -> None:
     reply = request("show", id=id)
     if as_json:
         return say_json(reply)
+    if reply["kind"] == "session":
+        return say_conversation(reply)
     say_item(reply)
     if reply["kind"] == "memory":
         say(f"\nImportance {reply['importance']:.2f}, confidence {reply['confidence']:.2f}")

@@ -30,9 +30,11 @@ class FindCure:
 
     def _examine(self, db: Connection, action: actions.Row, scope: int) -> None:
         failure, after, uid = _run(action), _aftermath(db, action), uid_for("cure", action.uid)
-        touched = cures.drop_cases(db, action.id) + [memories.find(db, uid) or 0]
+        touched = [*cures.drop_cases(db, action.id), memories.find(db, uid) or 0]
         known = cures.cases(db, (scope,), only_active=False)
-        for id, _ in matching.cures_for(known, failure.command, failure.error)[: matching.MOST_TOLD]:
+        for id, _ in matching.cures_for(known, failure.command, failure.error)[
+            : matching.MOST_TOLD
+        ]:
             failed = has_failed(known[id][0], failure, after)
             cures.add_case(db, id, action.id, False if failed else None)
             touched += [id] * failed

@@ -4,15 +4,16 @@ import time
 from dataclasses import dataclass, replace
 
 from ...client.config import Config
-from ...tasks.records import Statement
-from ...tasks.summarize import summarize
+from ...tasks.records import Message, Statement
+from ...tasks.summarize import summarize, without_choice
 from ..capture.admission import Admission
 from ..capture.settings import Settings
 from ..index.models import Models
 from ..memories.saving import uid_for
 from ..memories.summaries import replace_summary
-from ..store import items, memories, messages, sessions
+from ..store import actions, items, memories, messages, sessions
 from ..store.database import Connection, Database
+from ..store.items import Memory
 from ..store.sessions import STRETCH
 
 
@@ -24,7 +25,7 @@ class Summarize:
     models: Models
 
     def due(self, limit: int) -> list[int]:
-        if self.models.classifier is None:  # a summary names the decisions, which takes the model
+        if self.models.classifier is None:  # a summary must not just repeat what is extracted
             return []
         with self.database.read() as db:
             return sessions.to_summarize(db, quiet_since(self.settings.config), limit)
@@ -38,18 +39,23 @@ class Summarize:
             stretch = messages.in_turns(db, id, first, first + STRETCH - 1)
             found = items.load_memories(db, memories.derived_from(db, (one.id for one in stretch)))
             part = [each.id for each in sessions.parts(db, session.uid)].index(id)
-        ids = {one.id for one in found}  # what was changed within the stretch is left out
-        said = [
-            Statement(one.text, one.type, one.importance, one.confidence)
-            for one in found
-            if one.type != "summary" and not one.suggested and one.superseded_by not in ids
-        ]
-        summary = summarize([one.message for one in stretch], said) if stretch else None
+            changes = actions.times_of_changes(db, id)
+            extracted = [one for one in found if one.type != "summary" and one.origin != "work"]
+            said = _without_outdated(db, [one.message for one in stretch], extracted)
+        known = [Statement(one.text, one.type) for one in extracted if not one.suggested]
+        summary = summarize(said, known, changes)
         uid = uid_for(session.uid, f"summary {first}" + f" of part {part}" * bool(part))
         with self.database.write() as db:
             put_summary(self.admission, db, uid, stretch, summary)
             rest = first + STRETCH
             sessions.set_unsummarized_from(db, id, rest if rest <= session.last_turn else None)
+
+
+def _without_outdated(db: Connection, said: list[Message], found: list[Memory]) -> list[Message]:
+    for old in found:
+        if new := items.get_memory(db, old.superseded_by):
+            said = [without_choice(one, old.text) if one.time < new.time else one for one in said]
+    return said
 
 
 def quiet_since(config: Config) -> float:

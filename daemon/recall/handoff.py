@@ -1,11 +1,15 @@
 """Where a stored conversation's work stands."""
 
+from dataclasses import replace
+
 from ...tasks.work import shell
 from ...tasks.work.handoff import Work, handoff
-from ..store import actions, sessions, timeline
+from ..store import actions, items, sessions, timeline
 from ..store.database import Connection
+from .block import compose
 
 FIRST_TURNS, LAST_TURNS = 4, 10
+FRAME_TOKENS = 60  # with the label
 LAST_COMMANDS, MOST_FAILURES, MOST_FILES = 12, 2, 12
 
 
@@ -21,6 +25,14 @@ def handoff_text(db: Connection, session_id: int, tokens: int) -> str:
         _failing(db, session_id),
     )
     return handoff(work, tokens)
+
+
+def framed(db: Connection, session_id: int, tokens: int) -> str:
+    """For a model. It goes by the id of the conversation's last passage."""
+    text = handoff_text(db, session_id, tokens - FRAME_TOKENS)
+    ending = items.load(db, timeline.last_passage(db, session_id))
+    found = [replace(one, type="handoff", status="active", text=text) for one in ending if text]
+    return compose(found, tokens)[0]
 
 
 def _failing(db: Connection, session_id: int) -> list[str]:

@@ -19,6 +19,8 @@ class Filter(NamedTuple):
     status: str = "any"
     unused_since: float | None = None  # or expired, or a suggestion
     suggested: bool | None = None
+    since: float | None = None
+    until: float | None = None
 
 
 def every_memory(db: Connection) -> Iterator[Memory]:
@@ -73,6 +75,8 @@ def _matching(only: Filter) -> tuple[str, list[Any]]:
             "(i.session = ? OR scope IN (SELECT id FROM scopes WHERE name LIKE 'session:%'))",
             only.session,
         ),
+        ("i.time >= ?", only.since),
+        ("i.time <= ?", only.until),
         ("type = ?", only.type),
         ("suggested = ?", only.suggested),
         (f"{_STATUS} = ?", None if only.status == "any" else only.status),

@@ -72,3 +72,8 @@ def replies_between(
 def summaries(db: Connection, session: int) -> list[int]:
     query = "SELECT id FROM items WHERE session = ? AND source = 3 ORDER BY turn"
     return column(db.execute(query, [session]))
+
+
+def last_passage(db: Connection, session: int) -> list[int]:
+    query = "SELECT id FROM items WHERE session = ? AND source < 2 ORDER BY turn DESC, id DESC"
+    return column(db.execute(f"{query} LIMIT 1", [session]))

@@ -12,7 +12,9 @@ LONGEST_MESSAGE = 4000
 
 _COMMITTED = re.compile(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)")
 _ADDRESS = re.compile(r"https?://\S+/(?:pull|merge_requests)/\d+(?!\S)")
-_REFERENCE = re.compile(rf"\n\n(?:commit(?: ([0-9a-f]+))?|pull request(?: ({_ADDRESS.pattern}))?)\Z")
+_REFERENCE = re.compile(
+    rf"\n\n(?:commit(?: ([0-9a-f]+))?|pull request(?: ({_ADDRESS.pattern}))?)\Z"
+)
 _TRAILER = re.compile(r"(?im)^(co-authored-by|signed-off-by): .*|^🤖 .*")
 _COMMIT = re.compile(r"\bgit (-[cC] \S+ )*commit\b(?!.* --dry-run)")
 _PULL_REQUEST = re.compile(r"\b(gh pr|glab mr) create\b(?!.* --dry-run)")

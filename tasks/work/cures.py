@@ -122,7 +122,9 @@ def _setup(failure: Run, runs: list[Run]) -> Cure | None:
     """What was done before the same command worked, which is the last of the runs."""
     tried, main = shell.steps(failure.command), _main(failure)
     last = shell.steps(runs[-1].command)
-    between = [step for run in runs[:-1] if run.failed is False for step in shell.steps(run.command)]
+    between = [
+        step for run in runs[:-1] if run.failed is False for step in shell.steps(run.command)
+    ]
     before = last[: last.index(main[0])] if main else []
     moves = [step for step in between[-1:] + before if step[0] == "cd"]
     done = [step for step in between + before if not shell.only_looks(step) or step in moves]
@@ -159,7 +161,9 @@ def _least_likeness(old: list[Step], new: list[Step], error: str) -> float:
     one, other = (list(takewhile(lambda word: word != "|", steps[0])) for steps in (old, new))
     hides_the_outcome = one == other and "|" not in old[0]
     swapped = next(((a, b) for a, b in zip(one[1:], other[1:], strict=False) if a != b), ("-", "-"))
-    is_another_task = one[:1] == other[:1] and not is_terse(error) and all(map(_NAME.match, swapped))
+    is_another_task = (
+        one[:1] == other[:1] and not is_terse(error) and all(map(_NAME.match, swapped))
+    )
     return math.inf if hides_the_outcome or is_another_task else ALIKE
 
 

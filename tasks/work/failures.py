@@ -11,7 +11,8 @@ _RULE = re.compile(r"([^\w\s])\1{3,}")
 # What the clients put around a command's output.
 _FRAMING = re.compile(
     r"""(?im)^(Error:\ )?Exit\ code:?\ -?\d+$|</?tool_use_error>|^Output:\ ?|^\[(rerun|result-id):.*
-    |^(Wall\ time|Chunk\ ID|Original\ token\ count|Process\ Group\ PGID):.*|^Process\ exited\ with.*""",
+    |^(Wall\ time|Chunk\ ID|Original\ token\ count|Process\ Group\ PGID):.*
+    |^Process\ exited\ with.*""",
     re.VERBOSE,
 )
 _ERROR = re.compile(r"(?i)(error|exception|fatal|panic)\b.{0,12}?[:!]|^E ")

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-_NAME = re.compile(r"(?<![\w./:@-])(?:\./)?([\w.@/-]*[\w-]\.[A-Za-z]\w*|[\w.@-]+/[\w./-]*\w)", re.ASCII)
+_NAME = re.compile(
+    r"(?<![\w./:@-])(?:\./)?([\w.@/-]*[\w-]\.[A-Za-z]\w*|[\w.@-]+/[\w./-]*\w)", re.ASCII
+)
 
 
 def named_files(text: str) -> list[str]:

@@ -43,7 +43,9 @@ def handoff(work: Work, tokens: int) -> str:
 
 def _facts(work: Work) -> dict[str, str]:
     told = progress(work.messages, work.changes)
-    made = [one for said in work.messages if said.kind == "commit" and (one := commits.read(said.text))]
+    made = [
+        one for said in work.messages if said.kind == "commit" and (one := commits.read(said.text))
+    ]
     commit = next((one for one in reversed(made) if one.is_commit), None)
     pull = next((one for one in reversed(made) if not one.is_commit), None)
     last = told.steps[-1] if told.steps else None

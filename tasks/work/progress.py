@@ -75,6 +75,12 @@ def progress(messages: Sequence[Message], changes: Sequence[float] = ()) -> Prog
     return Progress(goal, [step for step in steps if step.report], latest, left, unanswered)
 
 
+def title(messages: Sequence[Message]) -> str:
+    said = (one for one in messages if one.author != "other")
+    prompts = (one.text.partition("\n")[0] for one in messages if one.role == "user")
+    return _heading(messages) or next(filter(None, map(_request, said)), "") or next(prompts, "")
+
+
 def _heading(messages: Sequence[Message]) -> str:
     """The latest title, else that of the first plan, else the subject of the first commit."""
     titles = [one.text for one in messages if one.kind == "title"]

@@ -5,7 +5,9 @@ from pathlib import PurePosixPath
 
 LONGEST_COMMAND = 400
 
-_HERE_DOCUMENT = re.compile(r"""<<-? ?\\?(['"]?)(\w+)\1([^\n]*)\n(?:(.*?)^[ \t]*\2$|(.*))""", re.S | re.M)
+_HERE_DOCUMENT = re.compile(
+    r"""<<-? ?\\?(['"]?)(\w+)\1([^\n]*)\n(?:(.*?)^[ \t]*\2$|(.*))""", re.S | re.M
+)
 _QUOTED = re.compile(r"""'[^']*'?|"(?:\\.|[^"\\])*"?|\\.""", re.DOTALL)
 _WORD = rf"(?:{_QUOTED.pattern}|[<>]&|&>|[^\s;|&])+"
 _TOKEN = re.compile(rf"(?<!\S)#[^\n]*|{_WORD}|&&|\|\||[;|&\n]", re.DOTALL)

@@ -15,7 +15,7 @@ from ....client.release import RELEASE
 from ....tasks.queue import describe, is_disk_full
 from ...store.database import is_damage
 from ..app import App
-from . import browse, curate, erase, health, recall, save, transfer
+from . import browse, curate, erase, health, recall, save, transfer, work
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,8 @@ OPERATIONS = {
     "get": Operation(browse.get),
     "list": Operation(browse.list_memories),
     "show": Operation(browse.show),
+    "sessions": Operation(work.list_sessions),
+    "handoff": Operation(work.handoff),
     "review": Operation(browse.review),
     "scopes": Operation(browse.list_scopes),
     "activity": Operation(browse.activity),

@@ -19,9 +19,10 @@ from ...store.database import Connection
 from ...store.items import Item, Memory, Scopes
 from ...store.listing import Filter
 from ..app import App
-from .fields import Tokens, item_with, reach_of, scope_name
+from .fields import Tokens, item_with, moment, reach_of, scope_name
 from .recall import why_empty
 from .shapes import iso, item_json
+from .work import show_session
 
 LABEL_TOKENS = 25
 
@@ -62,13 +63,16 @@ def list_memories(
     limit: Count = 50,
     offset: Count = 0,
     suggestions: bool = False,
+    since: str | None = None,
+    until: str | None = None,
 ) -> Json:
     reach = reach_of(app, scope, cwd, all)
     suggested = None if suggestions or status != "active" else False
     labels = [tag.lower() for tag in tags]
     only = Filter(reach.scopes, reach.session, type, labels, status, suggested=suggested)
+    only = only._replace(since=moment("since", since), until=moment("until", until, day_end=True))
     page = _page(app, only, limit, offset)
-    filtered = bool(type or tags or status not in ("active", "any"))
+    filtered = bool(type or tags or since or until or status not in ("active", "any"))
     none = f"No memories in {reach.name} yet, though `search` finds what was said there."
     return page | {"note": "" if page["total"] else why_empty(app, reach, filtered, none)}
 
@@ -90,8 +94,13 @@ def review(
 def show(
     app: App, id: str, around: Annotated[int, Field(ge=0, le=50)] = 2, tokens: Tokens | None = None
 ) -> Json:
-    """With `tokens`, `text` is the item and the conversation around it, framed for a model."""
+    """With `tokens`, `text` is the item and the conversation around it, framed for a model.
+
+    The id may also be that of a conversation.
+    """
     app.deferred.settle()
+    if conversation_shown := show_session(app, id, tokens):
+        return conversation_shown
     with app.database.read() as db:
         item = item_with(db, id)
         chain = memories.chain(db, item.id if isinstance(item, Memory) else item.superseded_by or 0)
