@@ -43,9 +43,10 @@ def derive(
             _set_aside(db, memory, source)
 
 
-def withdraw(db: Connection, message: int) -> None:
+def withdraw(db: Connection, message: int, keep: Collection[int] = ()) -> None:
     """Undo what came from a message that was taken back. What it had replaced holds again."""
-    for memory in items.load_memories(db, memories.derived_from(db, [message])):
+    made = [id for id in memories.derived_from(db, [message]) if id not in keep]
+    for memory in items.load_memories(db, made):
         memories.drop_source(db, memory.id, message)
         supported = memory.type != "summary" and memories.sources_of(db, memory.id)
         if not (supported or memory.origin == "manual" or memory.pinned):
