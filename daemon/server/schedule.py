@@ -9,6 +9,7 @@ from ...tasks import summarize as summarizing
 from ...tasks.queue import Job
 from ..jobs.capture import Capture
 from ..jobs.compare import Compare
+from ..jobs.cure import FindCure
 from ..jobs.embed import Embed
 from ..jobs.extract import Extract
 from ..jobs.prepare import Prepare
@@ -40,12 +41,14 @@ def local_jobs(app: "App") -> list[Job]:
     extract = Extract(database, settings, app.admission, models, app.compare)
     compare, trace = Compare(database, models, app.compare), Trace(database, app.index, models)
     summarize = Summarize(database, settings, app.admission, models)
+    cure = FindCure(database, app.admission)
     upkeep = Upkeep(database, settings, app.backups)
     jobs = [
         Job("capture", partial(capture.due, rank=files.LIVE), capture.run),
         Job("capture", partial(capture.due, rank=files.BACKLOG), capture.run),
         Job("expire", upkeep.expired, upkeep.expire),
         Job("extract", extract.just_said, extract.run),
+        Job("cure", cure.due, cure.run),
         Job("split", split.due, split.run),
         Job("embed", embed.due, embed.run),
         Job("extract", extract.due, extract.run),
