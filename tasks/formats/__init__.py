@@ -1,6 +1,7 @@
 """Reads the transcripts of coding assistants. Each format is one module."""
 
-from .claude_ai import NotAnExport, read_export
+from .archive import NotAnExport
+from .export import read_export
 from .transcript import is_transcript, read_transcript
 
 __all__ = ["NotAnExport", "is_transcript", "read_export", "read_transcript"]

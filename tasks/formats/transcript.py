@@ -13,6 +13,7 @@ from typing import IO
 import zstandard
 
 from ..records import Chunk
+from . import aider, opencode
 from . import cursor as cursor_format
 from .claude_code import ClaudeCode
 from .codex import Codex
@@ -29,7 +30,8 @@ _BUFFER_BYTES = 1 << 16
 _SAMPLE_BYTES = 4096
 _LOOK_BACK_BYTES = 1 << 20
 _READERS: dict[str, type[Reader]] = {
-    reader.client: reader for reader in (ClaudeCode, Codex, Copilot, Gemini, cursor_format.Cursor)
+    reader.client: reader
+    for reader in (ClaudeCode, Codex, Copilot, Gemini, cursor_format.Cursor, aider.Aider)
 }
 _UNKNOWN = "Its records are in no format that this release can read."
 _NO_MESSAGE = "It holds a conversation, but no message could be read: the format may have changed."
@@ -46,6 +48,8 @@ def is_transcript(path: Path) -> bool:
     name, folders = path.name, path.parts[-5:-1]
     if _SIDE_FOLDER.search("/".join(("", *folders))):
         return False
+    if name == aider.FILE_NAME or opencode.FILE_NAME.fullmatch(name):
+        return True
     if name.endswith(".jsonl"):
         return name != "history.jsonl" and not re.fullmatch(r"agent-[0-9a-f]{6,}\.jsonl", name)
     if name.endswith(".jsonl.zst"):
@@ -67,6 +71,8 @@ class _Cursor:
 
 def read_transcript(path: Path, cursor: str | None) -> Chunk:
     """One bounded step. Bad content is counted and never raised; an OSError is raised."""
+    if path.suffix == ".db":
+        return opencode.read_database(path, cursor)
     saved = _Cursor(**json.loads(cursor)) if cursor else _Cursor()
     with path.open("rb", _BUFFER_BYTES) as file:
         status = os.fstat(file.fileno())
@@ -78,7 +84,7 @@ def read_transcript(path: Path, cursor: str | None) -> Chunk:
             return Chunk([], _dump(_Cursor()), problem=_NOT_UTF8)
         if _JSON_DOCUMENT.match(start) or _TEXT_DOCUMENT.match(start):
             return _read_document(file, Source(path, status.st_mtime), saved, stamp)
-        return _read_lines(file, path, saved, stamp)
+        return _read_lines(file, path, saved, stamp, markdown=aider.is_history(start))
 
 
 def _only_grew(file: IO[bytes], saved: _Cursor, stamp: list[int]) -> bool:
@@ -95,7 +101,9 @@ def _checksum(file: IO[bytes], offset: int) -> int:
     return zlib.crc32(start + end)
 
 
-def _read_lines(file: IO[bytes], path: Path, saved: _Cursor, stamp: list[int]) -> Chunk:
+def _read_lines(
+    file: IO[bytes], path: Path, saved: _Cursor, stamp: list[int], *, markdown: bool
+) -> Chunk:
     lines = Lines(**saved.lines)
     source = Source(
         path,
@@ -109,7 +117,11 @@ def _read_lines(file: IO[bytes], path: Path, saved: _Cursor, stamp: list[int]) -
     damaged, strange = False, saved.problem == _UNKNOWN
     try:
         stream = unpacked(file, path, lines.offset)
-        for record in lines.read(stream, stop, lambda line: bool(reader and reader.is_noise(line))):
+        for record in (
+            aider.blocks(stream, lines, stop)
+            if markdown
+            else lines.read(stream, stop, lambda line: bool(reader and reader.is_noise(line)))
+        ):
             if reader := reader or _reader_for(record, source):
                 reader.offset = lines.offset
                 reader.read(record)
