@@ -49,5 +49,6 @@ def test_all_sql_is_in_the_store():
         for folder in ("client", "daemon", "tasks")
         for file in (ROOT / folder).rglob("*.py")
         if re.search(r"\.execute(many|script)?\(", file.read_text(encoding="utf-8"))
+        and file != ROOT / "tasks/formats/opencode.py"  # it reads another program's database
     }
     assert all(folder.is_relative_to(ROOT / "daemon" / "store") for folder in with_sql)
