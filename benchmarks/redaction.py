@@ -1,27 +1,31 @@
-"""Both errors of redaction: misses on made-up secrets, and false hits on real transcripts.
+"""Both errors of redaction: misses on made-up secrets, and false hits on other text.
 
     python -m benchmarks.redaction DATA
 
-The secrets are model-written. The patterns were tuned on the first batch. The second was
-written afterwards and is never tuned on, so it is the one to quote.
+The lines are model-written. The patterns were tuned on redaction.txt and on the histories.
+redaction_unseen.txt was written without sight of them and is never read or tuned on, so it gives
+counts alone, and is the one to quote.
 """
 
 import argparse
 import random
 import re
 import string
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.redaction_words import readable_histories, texts
 from claude_mem.tasks.formats import is_transcript, read_transcript
 from claude_mem.tasks.records import Message
 from claude_mem.tasks.redact import redact, secret_spans
 
 DRAWS = 20  # secrets drawn for each line
 
-# One example a line, the two batches parted by an empty line. ‹kind length› is a drawn secret:
-# mixed letters and digits, hex, upper case, base64, digits, a chosen password or a plain word.
-EXAMPLES = Path(__file__).with_name("redaction.txt")
+# One example a line: secrets, an empty line, and look-alikes. ⏎ is a line break. ‹kind length› is
+# drawn: mixed letters and digits, hex, upper case, base64, digits, a chosen password or a word.
+TUNING = Path(__file__).with_name("redaction.txt")
+UNSEEN = Path(__file__).with_name("redaction_unseen.txt")
 
 _ALPHABETS = {
     "mixed": string.ascii_letters + string.digits,
@@ -52,23 +56,36 @@ def draw(kind: str, length: str, rng: random.Random) -> str:
     )
 
 
+def filled(line: str, rng: random.Random) -> tuple[str, list[str]]:
+    """A line's text, and what was drawn for its slots."""
+    drawn = [draw(*slot, rng) for slot in _SLOT.findall(line)]
+    pending = iter(drawn)
+    return _SLOT.sub(lambda _: next(pending), line).replace("⏎", "\n"), drawn
+
+
 def is_missed(line: str, rng: random.Random) -> bool:
     """A secret is missed if any six characters of it in a row are left."""
-    secrets = [draw(*slot, rng) for slot in _SLOT.findall(line)]
-    pending = iter(secrets)
-    left = redact(_SLOT.sub(lambda _: next(pending), line))
+    text, secrets = filled(line, rng)
+    left = redact(text)
     return any(s[at : at + 6] in left for s in secrets for at in range(max(1, len(s) - 5)))
 
 
-def report_misses(title: str, batch: str) -> None:
-    rng = random.Random(0)
-    lines = batch.strip("\n").splitlines()
-    misses = {line: sum(is_missed(line, rng) for _ in range(DRAWS)) for line in lines}
-    missed, total = sum(misses.values()), len(lines) * DRAWS
-    print(f"{title}: {missed} of {total} secrets missed ({missed / total:.1%})")
-    for line, count in misses.items():
-        if count:
-            print(f"  {count:2}/{DRAWS}  {line}")
+def is_changed(line: str, rng: random.Random) -> bool:
+    text, _ = filled(line, rng)
+    return redact(text) != text
+
+
+def report_errors(title: str, path: Path, show_lines: bool) -> None:
+    batches = path.read_text(encoding="utf-8").split("\n\n")
+    errors = {"secrets missed": is_missed, "look-alikes changed": is_changed}
+    for batch, (error, happens) in zip(batches, errors.items(), strict=True):
+        rng, lines = random.Random(0), batch.strip("\n").split("\n")
+        counts = [sum(happens(line, rng) for _ in range(DRAWS)) for line in lines]
+        wrong, total = sum(counts), len(lines) * DRAWS
+        print(f"{title}: {wrong} of {total} {error} ({wrong / total:.1%}), in {len(lines)} lines")
+        for line, count in zip(lines, counts, strict=True):
+            if count and show_lines:
+                print(f"  {count:2}/{DRAWS}  {line}")
 
 
 def messages(folder: Path) -> Iterator[str]:
@@ -80,26 +97,25 @@ def messages(folder: Path) -> Iterator[str]:
             yield from (event.text for _, event in chunk.events if isinstance(event, Message))
 
 
-def report_hits(folder: Path) -> None:
-    """The transcripts were published without their secrets, so every hit counts as false."""
-    texts = list(messages(folder))
-    hits = [(text, start) for text in texts for start in dict(secret_spans(text))]
-    size = sum(map(len, texts))
-    print(f"Real transcripts: {len(hits)} hits in {len(texts):,} messages ({size:,} characters)")
-    for text, start in hits:
-        print(f"  after {text[max(0, start - 40) : start]!r}")
+def report_hits(title: str, texts: list[str]) -> None:
+    """These were published without their secrets, so every hit counts as false."""
+    began = time.process_time()
+    hits = sum(bool(secret_spans(text)) for text in texts)
+    seconds, size = time.process_time() - began, sum(map(len, texts))
+    print(f"{title}: {hits} of {len(texts):,} changed ({size:,} characters in {seconds:.1f} s)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measures both errors of redaction.")
-    parser.add_argument("data", type=Path, help="the folder that holds transcripts/")
-    transcripts = parser.parse_args().data / "transcripts"
-    if not transcripts.is_dir():
-        parser.error(f"{transcripts} is not a folder")
-    tuning, held_out = EXAMPLES.read_text(encoding="utf-8").split("\n\n")
-    report_misses("Tuning batch", tuning)
-    report_misses("Held-out batch", held_out)
-    report_hits(transcripts)
+    parser.add_argument("data", type=Path, help="the folder that holds transcripts/ and histories/")
+    data = parser.parse_args().data
+    if not (data / "transcripts").is_dir():
+        parser.error(f"{data / 'transcripts'} is not a folder")
+    report_errors("Tuning set", TUNING, show_lines=True)
+    report_errors("Unseen set", UNSEEN, show_lines=False)
+    report_hits("Messages of transcripts", list(messages(data / "transcripts")))
+    lived = {text for history in readable_histories(data) for text in texts(history)}
+    report_hits("Messages, commands and errors of histories", list(lived))
 
 
 if __name__ == "__main__":

@@ -2,18 +2,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claude_mem.tasks.redact import REDACTED, redact
-from claude_mem.tasks.redact.code import IN_CODE
+from claude_mem.tasks.redact import LABELS, REDACTED, redact
 from claude_mem.tasks.redact.keys import KEYS, PRIVATE_KEY_EXAMPLE
-from claude_mem.tasks.redact.prose import IN_PROSE
 
 SECRET = "q7Zr2LmX9" + "vB4tK8wN3pY6d"
-LABELS = IN_CODE + IN_PROSE
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 
 
 def secret_for(label):
-    return SECRET if label.accepts(SECRET) else "48151623"
+    """The first kind of secret that the label finds in its own example."""
+    for secret in (SECRET, "48151623", "marzipan", "marzipan otter walrus"):
+        text = label.example.format(secret)
+        matches = filter(None, (label.pattern.match(text, at) for at in range(len(text))))
+        if any(secret in text[slice(*span)] for one in matches for span in label.secrets(one)):
+            return secret
+    raise AssertionError(f"nothing is found in {label.example!r}")
 
 
 def example(label):
@@ -33,10 +36,6 @@ def test_a_key_goes_and_the_text_around_it_stays(example, frame):
 @pytest.mark.parametrize("label", LABELS, ids=lambda label: label.example)
 def test_each_label_finds_the_secret_in_its_example(label):
     text = example(label)
-    matches = filter(None, (label.pattern.match(text, at) for at in range(len(text))))
-    assert any(
-        secret_for(label) in text[slice(*span)] for span in filter(None, map(label.secret, matches))
-    )
     result = redact(f"First line.\n{text}\nLast line.")
     assert secret_for(label) not in result
     assert result.startswith("First line.\n" + text[:2])
@@ -60,6 +59,25 @@ def test_each_label_finds_the_secret_in_its_example(label):
         ("https://host/a?token={}&page=2", "0f3a9c1e-77b2-4d0a-9c55-1be0a6f4d211"),
         ("测试库的密码是{}，周五换", "Otter#2031"),
         ("token={} and more", "Zx9" * 400),
+        ("пароль: {}", "lantern"),
+        ("ПАРОЛЬ от базы — {}, не потеряй", "Otter#2031"),
+        ("Das Passwort ist {}.", "marzipan"),
+        ("Le mot de passe est « {} »", "otter2031"),
+        ("La contraseña del servidor es {}", "marzipan"),
+        ("İlk şifre: {}", "marzipan"),
+        ("パスワードは{}です", "marzipan"),
+        ("비밀번호는 {}입니다", "48151623"),
+        ("User name,Access key ID,Secret access key\r\nci,first,{}\r\n", f"{SECRET}/{SECRET}"),
+        ("client_secret: >-\n  {}\nscope: all", "marzipan"),
+        ("client_secret: |\n  {}\nscope: all", f"{SECRET}\n  {SECRET}"),
+        ("localhost:5432:*:app:{}", "marzipan"),
+        ("app:{}@tcp(db:3306)/shop", "marzipan"),
+        ("sqlplus hr/{}@//db:1521/XE", "Otter@2031"),
+        ("| host | password | note |\n|---|---|---|\n| a | - | b |\n| c | `{}` | d |", "marzipan"),
+        ("Cookie: {}", f"theme=dark; sid={SECRET}"),
+        ('[{{"domain": "a.example", "storeId": "0", "value": "{}"}}]', "0f3a9c1e77b24d0a9c55"),
+        ("Use root and {} to get in", "otter2031"),
+        ("Here you go: {}", SECRET),
     ],
 )
 def test_only_the_secret_is_replaced(text, secret):
@@ -97,10 +115,26 @@ def test_a_private_key_without_its_end_goes_too():
         "The file starts with -----BEGIN " + "PRIVATE KEY----- and is PEM.",
         "密码是必填项，密码用 bcrypt 加密，密码长度至少 8 位，密码用 Argon2 哈希。",
         "密钥放在 .env 里，令牌是 JWT。",
+        "Das Passwort ist abgelaufen. La contraseña es incorrecta. Пароль хранится в Vault.",
+        "| column | type |\n|---|---|\n| password | varchar(255) |",
+        "git checkout fix-login-482, then ssh to the host osprey12 as root",
+        "mkdir -p build2024 && docker run -u 1000:1000 -p 8080:80 nginx",
+        f"The login failed, with request id {SECRET}",
+        f"https://docs.example/d/{SECRET}/edit",
+        "Pass 3 is done: 2001:0db8:1234:5678:abcd:ef01:2345:6789 answers.",
     ],
 )
 def test_what_is_no_secret_is_left_alone(text):
     assert redact(text) == text
+
+
+def test_every_part_of_a_dotted_token_goes():
+    assert redact(f"MAP_KEY={SECRET}.{SECRET}") == f"MAP_KEY={REDACTED}.{REDACTED}"
+
+
+def test_every_row_of_a_long_table_loses_its_password():
+    rows = "user,password\n" + "sam,{0}\n" * 500
+    assert redact(rows.format("marzipan")) == rows.format(REDACTED)
 
 
 FRAGMENTS = [*(example(label) for label in LABELS), *KEYS.values(), REDACTED]

@@ -1,17 +1,25 @@
 """Replaces keys, tokens and passwords, and leaves the rest of a text as it is.
 
-A secret is known by its shape (`keys`) or by the words beside it (`code`, `prose`). Patterns
-run only where a cheap search points them, and each looks at a bounded stretch, so time is linear.
+A secret is known by its shape (`keys`), by its exact place (`code`, `commands`, `tables`, `prose`,
+`languages`), or by a fair likeness and the words around it (`nearby`). Patterns run only where a
+cheap search points them, and each looks at a bounded stretch, so time is linear.
 """
 
 from .code import IN_CODE
+from .commands import IN_COMMANDS
 from .keys import known_keys
 from .label import Labels
+from .languages import IN_OTHER_LANGUAGES
+from .nearby import likely_secrets
 from .prose import IN_PROSE
+from .tables import IN_TABLES
+from .values import REDACTED
 
-REDACTED = "[redacted]"
+__all__ = ["LABELS", "REDACTED", "redact", "secret_spans"]
 
-_LABELS = Labels(IN_CODE + IN_PROSE)
+LABELS = IN_CODE + IN_COMMANDS + IN_TABLES + IN_PROSE + IN_OTHER_LANGUAGES
+
+_LABELS = Labels(LABELS)
 _PASSES = 4  # a replacement can bring a label and its value close enough to be seen together
 
 
@@ -31,5 +39,6 @@ def redact(text: str) -> str:
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
     """In order of their starts. They may overlap."""
-    text = text.replace("\xa0", " ").replace("\u3000", " ")  # as pasted from a page or typed in CJK
-    return sorted([*known_keys(text), *_LABELS.secrets(text)])
+    for space in "\xa0\u202f\u3000":  # as pasted from a page, or typed in French or CJK
+        text = text.replace(space, " ")
+    return sorted([*known_keys(text), *_LABELS.secrets(text), *likely_secrets(text)])

@@ -1,4 +1,4 @@
-"""Secrets in URLs, headers, commands and settings."""
+"""Secrets in URLs, headers, code and settings."""
 
 import re
 
@@ -10,19 +10,19 @@ from .label import (
     PASSWORD_HINTS,
     QUOTED,
     SECRET,
-    TOKEN,
     TOKEN_HINTS,
     VALUE,
     Label,
 )
 from .values import (
+    is_chosen,
     is_literal,
     is_odd,
     is_password,
     is_random,
-    is_random_and_no_id,
     is_stated,
     is_token,
+    is_unusual,
 )
 
 _COOKIE = r"[\w.-]{1,60}=[^\s;\"']{0,500}+"
@@ -53,57 +53,111 @@ IN_CODE = (
         "Cookie: theme=dark; sid={}",
     ),
     Label(
-        ["curl "],
-        r"curl (?:[^\n]|(?<=\\)\n){0,300}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{1,100}+:"
-        r"(?P<exact>[^\s\"'`]{1,200})",
+        ["value"],
+        rf"value{ASSIGN}{VALUE}",
+        is_random,
+        '{{"domain": "shop.example", "name": "sid", "value": "{}"}}',
+        context=r"cookie|\"domain\"|httponly|session|sid\"|token|secret",
+    ),
+    Label(
+        [],
+        r":(?<=\w:)(?P<exact>[^\s:/\"'`]{7,60})@[\w-]{2,60}+(?!\.\d\b|:[\da-f]{9})",
+        lambda value: is_chosen(value) or is_random(value),
+        "proxy sam:{}@proxy.example:3128",
+    ),
+    Label(
+        ["@tcp(", "@unix("],
+        r"@",
         is_literal,
-        "curl -s -u admin:{} host",
+        "dsn app:{}@tcp(db)/shop",
+        before=r"(?<![\w.-])[\w.-]{1,40}+:(?P<exact>[^\s\"'`]{1,60})",
     ),
     Label(
-        ["mysql", "mariadb"],
-        rf"(?:mysql|mariadb)[^\n]{{0,200}}? (?-i:-p)(?!\d+:\d){VALUE}",
-        is_password,
-        "mysql -u root -p{} shop",
-    ),
-    Label(
-        ["sshpass", "login", "mongo"],
-        rf"(?:sshpass|login|mongo\w{{0,7}})(?: [^\n]{{0,200}}?)? (?-i:-p) ?(?!\d{{2,5}}\b){VALUE}",
-        is_password,
-        "docker login -u ci -p {}",
-    ),
-    Label(
-        ["htpasswd"],
-        rf"htpasswd(?: -\w{{1,5}}){{0,3}}? -\w{{0,4}}b\w{{0,4}}(?: \S{{1,100}}){{1,2}} {VALUE}",
-        is_odd,
-        "htpasswd -b users sam {}",
-    ),
-    Label(["vault login"], rf"vault login {VALUE}", is_random, "vault login {}"),
-    Label(
-        ["echo "],
-        rf"echo (?:-n )?{VALUE} ?\| ?(?:sudo -S|[^\n|]{{0,100}}--password-stdin)",
+        [],
+        r":(?:\d{4,5}|\*):[\w*-]{1,60}+:(?![\da-f]{1,4}:)[\w*.@-]{1,60}+:"
+        r"(?P<bare>[^\s\"'`]{1,200}+)",
         is_stated,
-        "echo '{}' | sudo -S reboot",
+        "db.example:5432:shop:app:{}",
     ),
     Label(
-        ["auth", "login"],
-        rf"(?:auth|login) ?=? ?\([\"'][^\"'\n]{{1,60}}[\"'], ?{QUOTED}",
-        is_stated,
+        ["auth", "login", "cred", "connect"],
+        rf"(?:auth|login|cred|connect)\w{{0,12}}[\"']? ?[=:]? ?[(\[]"
+        rf"(?:[^,()\n]{{1,100}}+, ?)??[\"'][\w.@\\-]{{1,60}}[\"'], ?{QUOTED}",
+        is_unusual,
         "get(url, auth=('admin', '{}'))",
     ),
-    Label(["redis-cli"], rf"redis-cli[^\n]{{0,200}}? -a {VALUE}", is_password, "redis-cli -a {}"),
     Label(
-        ["pass"],
-        rf"(?:(?<=--)pass(?:word|wd|phrase)?|(?<=require|..store)pass) {VALUE}",
-        is_password,
-        "deploy --password {} --yes",
+        ["connect", "pdo("],
+        r"(?:(?<=_)connect|(?<=get)connection"
+        rf"|pdo)\([^,()\n]{{1,100}}+, ?[^,()\n]{{1,60}}+, ?{QUOTED}",
+        is_stated,
+        "DriverManager.getConnection(url, user, '{}')",
+    ),
+    Label(
+        ["auth", "cred", "login", "user"],
+        rf"(?:auth|cred(?:ential)?s?|login|user(?:pwd|_?pass|info))(?:{ASSIGN}| )[\"']?"
+        rf"[\w.@-]{{1,60}}+[:/](?!/){BARE}",
+        is_unusual,
+        "NEO4J_AUTH=neo4j/{}",
     ),
     Label(
         ["identified "],
-        rf"identified (?:with \w{{1,40}} )?by (?!`){QUOTED}",
-        is_literal,
+        rf"identified (?:with \w{{1,40}} )?by (?!`){VALUE}",
+        is_password,
         "CREATE USER app IDENTIFIED BY '{}'",
+        context=r"\b(?:user|grant|role) ",
     ),
-    Label(PASSWORD_HINTS, rf"{PASSWORD}{ASSIGN}{VALUE}", is_odd, "password: {} as before"),
+    Label(
+        PASSWORD_HINTS,
+        rf"{PASSWORD}(?:[\"']?\]?\)?\.(?:fill|type|send_?keys)\(|\(| ?={{2,3}} ?"
+        rf"| N?|{ASSIGN}[a-z@]{{1,2}}"
+        rf"|[\"']?[)\]]? ?(?:\|\||\?\?|\?:|or) ?)(?!`){QUOTED}",
+        is_unusual,
+        "builder.password('{}')",
+    ),
+    Label(
+        [*PASSWORD_HINTS, "secret", "token"],
+        rf"(?:{PASSWORD}|secret(?:_key)?|token):-(?P<exact>[^\s}}]{{1,200}}+)\}}",
+        is_stated,
+        "run ${{DB_PASSWORD:-{}}}",
+    ),
+    Label(
+        [*PASSWORD_HINTS, "secret"],
+        rf"(?:{PASSWORD}|secret)"
+        r"(?:[_-](?:prod|dev|test|stag|old|new|conf|admin|root|db|\d)\w{0,10}|\d)"
+        rf"{ASSIGN}{VALUE}",
+        is_unusual,
+        "DB_PASSWORD_PROD={}",
+    ),
+    Label(
+        [*PASSWORD_HINTS, *TOKEN_HINTS],
+        rf"(?:{PASSWORD}|{SECRET})[\"']?: {{1,9}}[|>][+-]?\r?\n(?P<indent>[ \t]{{1,40}}+)"
+        r"(?P<exact>\S{1,200}+(?:\r?\n(?P=indent)[^\s:]{1,200}+(?![^\r\n])){0,100})(?![^\r\n])",
+        lambda block: is_stated(block.split()[0]),
+        "client_secret: >-\n  {}",
+    ),
+    Label(
+        PASSWORD_HINTS,
+        rf"{PASSWORD}(?:\\?[\"']?,?\s{{1,40}}\\?\"?(?:parameter)?value|\",\"value"
+        rf"|\" \{{[^}}]{{0,120}}?default){ASSIGN}{VALUE}",
+        is_stated,
+        "- name: DB_PASSWORD\n  value: {}",
+    ),
+    Label(
+        PASSWORD_HINTS,
+        rf"{PASSWORD}(?:\"?>|</\w{{1,9}}>\s{{0,40}}<(?:string|value)>)"
+        r"(?P<exact>[^\s<]{1,200}+)</(?!label)",
+        lambda value: is_unusual(value) or (value.islower() and is_password(value)),
+        "<password>{}</password>",
+    ),
+    Label(
+        ["secret"],
+        r"secret(?:[_-]?key)?"
+        rf"(?:{ASSIGN}|[\"'], ?| (?:[05789] )?(?=\S{{1,60}}$)){VALUE}{END_OF_CLAUSE}",
+        is_unusual,
+        "session({{secret: '{}'}})",
+    ),
+    Label(PASSWORD_HINTS, rf"{PASSWORD}{ASSIGN}{VALUE}", is_unusual, "password: {} as before"),
     Label(
         PASSWORD_HINTS,
         rf"{PASSWORD}{ASSIGN}{VALUE}{END_OF_CLAUSE}",
@@ -113,22 +167,42 @@ IN_CODE = (
     Label(PASSWORD_HINTS, rf"{PASSWORD}{ASSIGN}(?!`){QUOTED}", is_stated, '{{"password": "{}"}}'),
     Label(
         ["pass"],
-        rf"(?<![a-z])(?<!--- )pass{ASSIGN}(?![\d(#]{{1,5}}\W)(?=[^\s]{{0,30}}\d){VALUE}",
-        lambda value: is_odd(value) and " " not in value,
+        rf"(?<![a-z])(?<!--- )pass{ASSIGN}(?![\d(#]{{1,5}}\W){VALUE}",
+        lambda value: is_unusual(value) and " " not in value,
         "user: admin, pass: {}",
     ),
     Label(
         ["pass", "secret", "token", "key"],
-        rf"(?-i:PASSWORD|(?<=_)(?:PASS|SECRET(?:_KEY)?|TOKEN)|(?<=API_)KEY)={VALUE}",
+        rf"(?-i:PASSWORD|(?<=DB)PASS|(?<=_)(?:PASS|SECRET(?:_KEY)?|TOKEN)|(?<=API_)KEY)={VALUE}",
         is_stated,
         "JWT_SECRET={} npm start",
     ),
     Label(
         PASSWORD_HINTS,
-        rf"{PASSWORD}(?:>|[\"'], ?|\"?\s{{1,40}}value[:=] ?){VALUE}",
-        is_odd,
-        "<password>{}</password>",
+        rf"{PASSWORD}[\"']\)?, ?(?:default=)?{QUOTED}",
+        is_unusual,
+        "define('DB_PASSWORD', '{}')",
+    ),
+    Label(
+        TOKEN_HINTS,
+        rf"(?:{SECRET}|(?<=pragma )key)(?:{ASSIGN}(?=[\"']|\d{{10}})|=| (?=\d{{10}})){VALUE}",
+        lambda value: (
+            (value.isalpha() or len(value) >= 10) and value.isalnum() and is_unusual(value)
+        ),
+        "MASTER_KEY={}",
+    ),
+    Label(
+        ["pass"],
+        rf"password for \S{{1,80}} ?= ?(?:password\()?{QUOTED}",
+        is_stated,
+        "SET PASSWORD FOR app = '{}'",
+    ),
+    Label(
+        [],
+        r"@[a-z\d-]{1,40}+(?:\.[a-z]{2,20}+){1,3}(?::| / )(?P<exact>[^\s/\"'`,;]{5,60}+)(?!\S)",
+        lambda value: is_chosen(value) or (value.isalpha() and is_unusual(value)),
+        "sam@example.com:{}",
+        context=r"(?<!git)\Z",
     ),
     Label(TOKEN_HINTS, rf"{SECRET}(?:{ASSIGN}|>){VALUE}", is_token, "api_key = '{}'"),
-    Label(TOKEN_HINTS, rf"{TOKEN}[\w-]{{0,12}}{ASSIGN}{VALUE}", is_random_and_no_id, "MAP_KEY={}"),
 )

@@ -37,13 +37,19 @@ KEYS = {
     r"pat[^\W_]{14}\.[\da-f]{64}": f"pat{_MIXED[:14]}.{_HEX[:64]}",  # Airtable
     r"[\w.~-]{3}\dQ~[\w.~-]{30,}+": "abc8Q~" + _MIXED[:34],  # Microsoft Entra
     r"(?:pypi-AgE|AGE-SECRET-KEY-1|ATATT|ATBB|sq0[a-z]{3}-|PMAK-|NRAK-|hv[sb]\."
-    r"|dp\.[a-z]{2}\.|sntry[su]_|tskey-[a-z]{1,12}-|dckr_pat_|sb_secret_|glsa_|glc_|lsv2_|pcsk_|nvapi-"
-    r"|ops_eyJ|sk\.eyJ)"
+    r"|dp\.[a-z]{2}\.|sntry[su]_|tskey-[a-z]{1,12}-|dckr_pat_|sb_secret_"
+    r"|glsa_|glc_|lsv2_|pcsk_|nvapi-"
+    r"|ops_eyJ|sk\.eyJ|LS0tLS1CRUdJTi(?:BSU0EgUFJJ|BQUklW|BFQyBQUklW|BPUEVO)"
+    r"|GR1348941|AKCp|fo1_|fm2_"
+    r"|pat-(?:na|eu)1-|sl\.[ABu]|cfut_|CFPAT-|EAAA|AQVN|y0_|phx_|sqp_"
+    r"|squ_|napi_|pnu_|bkua_|CCIPAT_)"
     r"(?=[\w+/=.-]{0,60}\d)[\w+/=-]{20,}+(?:\.[\w+/=-]++)*+": "pypi-AgE" + _MIXED,
     # A vendor's prefix, then one long word that is not plain lower case.
-    r"(?:hf|npm|gsk|r8|sk|sbp|shp(?:at|ss|ca|pa)|do[opr]_v1|lin_api|ntn|secret|figd|rubygems|nfp|pul"
+    r"(?:hf|npm|gsk|r8|sk|sbp|shp(?:at|ss|ca|pa)|do[opr]_v1|lin_api"
+    r"|ntn|secret|figd|rubygems|nfp|pul"
     r"|xai|pplx|tvly|csk|fw|vc[pk]|rnd|pscale_(?:pw|tkn)|xkeysib)[_-]"
     r"(?=[a-z]{0,40}[A-Z\d])[^\W_]{24}[\w-]*+": "hf_" + _MIXED[:34],
+    r"[^\W_]{14}\.atlasv1\.[\w=-]{40,}+": f"{_MIXED[:14]}.atlasv1.{_MIXED[:67]}",  # Terraform
     r"eyJ[\w-]{7,2000}+\.[\w-]*+\.[\w-]++(?:\.[\w-]++)*+": f"eyJ{_MIXED}.eyJ{_HEX}.{_HEX}",  # JWT
 }
 _KEY = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nt]))(?:{'|'.join(KEYS)})", re.ASCII)
