@@ -49,6 +49,9 @@ def _check(assistant: Assistant, entry: Entry, document: Document) -> Finding:
     if fault := entry.fault(document):
         return Finding(name, "problem", f"{entry.label}: {fault}", remedy)
     if isinstance(entry, Hooks):
+        if entry.missing(document):
+            detail = f"hooks: none on {entry.after_command}, so a failed command gets no cure"
+            return Finding(name, "advice", detail, remedy.replace("`.", "` again."))
         if document.data().get("disableAllHooks"):
             remedy = "Remove `disableAllHooks` from its settings."
             return Finding(name, "advice", "hooks: all are turned off", remedy)

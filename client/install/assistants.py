@@ -45,7 +45,9 @@ def assistants(paths: Paths) -> list[Assistant]:
     claude, codex, gemini = folders["claude-code"], folders["codex"], folders["gemini"]
     cursor, desktop = folders["cursor"], _desktop_folder()
     claude_state = (claude if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
-    gemini_hooks = Hooks("gemini", _GEMINI_MILLISECONDS, paths)
+    claude_hooks = _hooks("claude-code", _CLAUDE_SECONDS, paths, "PostToolUseFailure", "Bash")
+    codex_hooks = _hooks("codex", _CLAUDE_SECONDS, paths, "PostToolUse", "Bash")
+    gemini_hooks = _hooks("gemini", _GEMINI_MILLISECONDS, paths, "AfterTool", "run_shell_command")
     in_no_project = McpServer(flags=["--no-project"])
     # Cursor does not start a server in the open folder, but fills in this variable.
     in_open_folder = McpServer(flags=["--cwd", "${workspaceFolder}"])
@@ -56,7 +58,7 @@ def assistants(paths: Paths) -> list[Assistant]:
             "claude",
             claude,
             [
-                Settings(claude / "settings.json", [Hooks("claude-code", _CLAUDE_SECONDS, paths)]),
+                Settings(claude / "settings.json", [claude_hooks]),
                 Settings(claude_state, [McpServer()]),
             ],
             "Start a new conversation in Claude Code.",
@@ -67,7 +69,7 @@ def assistants(paths: Paths) -> list[Assistant]:
             "codex",
             codex,
             [
-                Settings(codex / "hooks.json", [Hooks("codex", _CLAUDE_SECONDS, paths)]),
+                Settings(codex / "hooks.json", [codex_hooks]),
                 Settings(codex / "config.toml", [McpServer("mcp_servers")]),
             ],
             TRUST_HOOKS,
@@ -97,6 +99,10 @@ def assistants(paths: Paths) -> list[Assistant]:
             "Restart Cursor, and see that claude-mem is on in its MCP settings.",
         ),
     ]
+
+
+def _hooks(client: str, timeouts: dict[str, int], paths: Paths, event: str, tool: str) -> Hooks:
+    return Hooks(client, timeouts | {event: timeouts["SessionStart"]}, paths, event, tool)
 
 
 def _desktop_folder() -> Path:

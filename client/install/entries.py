@@ -25,6 +25,8 @@ class Hooks:
     client: str
     timeouts: Mapping[str, int]  # for each event, in the client's unit
     paths: Paths
+    after_command: str  # the event that shows a failed command
+    shell_tool: str
     label = "hooks"
 
     def describe(self) -> str:
@@ -41,7 +43,8 @@ class Hooks:
             ours = {keys: old for keys, old in self.handlers(document).items() if keys[1] == event}
             if not ours:
                 handler = {"type": "command", "command": line, "timeout": timeout}
-                document.put(("hooks", event, len(groups)), {"hooks": [handler]})
+                only = {"matcher": self.shell_tool} if event == self.after_command else {}
+                document.put(("hooks", event, len(groups)), {**only, "hooks": [handler]})
             for keys, old in ours.items():
                 if old != line:
                     document.put((*keys, "command"), line)
@@ -58,8 +61,11 @@ class Hooks:
                 return GONE
             if socket != str(self.paths.socket):
                 return ELSEWHERE
-        missing = self.timeouts.keys() - {keys[1] for keys in ours}
+        missing = self.missing(document) - {self.after_command}
         return f"there is no hook on {', '.join(sorted(missing))}" if missing else None
+
+    def missing(self, document: Document) -> set[str]:
+        return self.timeouts.keys() - {keys[1] for keys in self.handlers(document)}
 
     def handlers(self, document: Document) -> dict[Keys, str]:
         """Where our handlers are, and their commands."""

@@ -103,6 +103,11 @@ def has_failed(cure: Cure, failure: Run, after: Sequence[Happening]) -> bool:
     return all(outcomes) and (bool(outcomes) or _holds(failure, way))
 
 
+def is_tried(cure: Cure, command: str) -> bool:
+    """Whether a command line already takes the way round."""
+    return bool(cure.way) and _holds(Run(0, command, None), shell.steps(cure.way))
+
+
 def _holds(run: Run, steps: list[Step]) -> bool:
     ran = shell.steps(run.command)
     return all(step in ran for step in steps)

@@ -10,7 +10,8 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ufffd]")
 _RULE = re.compile(r"([^\w\s])\1{3,}")
 # What the clients put around a command's output.
 _FRAMING = re.compile(
-    r"""(?im)^(Error:\ )?Exit\ code:?\ -?\d+$|</?tool_use_error>|^Output:\ ?|^\[(rerun|result-id):.*
+    r"""(?im)^(Error:\ )?Exit\ code:?\ -?\d+$|</?(tool_use_error|untrusted_context)>
+    |^Output:\ ?|^\[(rerun|result-id):.*
     |^(Wall\ time|Chunk\ ID|Original\ token\ count|Process\ Group\ PGID):.*
     |^Process\ exited\ with.*""",
     re.VERBOSE,

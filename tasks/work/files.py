@@ -1,18 +1,13 @@
 """The files that a text names."""
 
 import re
-from collections.abc import Iterable
 
-_NAME = re.compile(
-    r"(?<![\w./:@-])(?:\./)?([\w.@/-]*[\w-]\.[A-Za-z]\w*|[\w.@-]+/[\w./-]*\w)", re.ASCII
-)
+_WORD = re.compile(r"[\w./@:-]+", re.ASCII)
+_FILE = re.compile(r"[^:]*(?:[^:/]\.[A-Za-z]\w*|/[^:/]+)")
 
 
 def named_files(text: str) -> list[str]:
-    """All that could be a file's name or path."""
-    return list(dict.fromkeys(_NAME.findall(text)))
-
-
-def is_among(name: str, paths: Iterable[str]) -> bool:
-    """A name may leave out the folders above it."""
-    return any(path == name or path.endswith(f"/{name}") for path in paths)
+    """All that could be a file's name or path: a word with an extension, or with a folder."""
+    words = (re.sub(r"(:\d+)*[.:]*$", "", word, count=1) for word in _WORD.findall(text[:5000]))
+    found = (word.removeprefix("./") for word in words if len(word) < 300 and _FILE.fullmatch(word))
+    return list(dict.fromkeys(found))

@@ -4,7 +4,7 @@ As a script, it serves while a command runs, and then prints the requests that i
 
     mock_model.py PORT REPLIES_JSON COMMAND...
 
-A reply is a text, or [tool, arguments] to call one of our MCP tools.
+A reply is a text, [tool, arguments] to call one of our MCP tools, or ["shell", command line].
 """
 
 import json
@@ -29,8 +29,11 @@ def anthropic_events(reply):
         delta = {"type": "text_delta", "text": reply}
     else:
         name, stop = f"mcp__claude-mem__{reply[0]}", "tool_use"
+        arguments = reply[1]
+        if reply[0] == "shell":
+            name, arguments = "Bash", {"command": reply[1]}
         block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(reply[1])}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     return [
         {"type": "message_start", "message": anthropic_message([])},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -45,6 +48,9 @@ def openai_events(reply):
     if isinstance(reply, str):
         content = [{"type": "output_text", "text": reply}]
         item = {"type": "message", "role": "assistant", "content": content}
+    elif reply[0] == "shell":
+        item = {"type": "function_call", "call_id": uuid.uuid4().hex, "name": "exec_command"}
+        item["arguments"] = json.dumps({"cmd": reply[1]})
     else:
         item = {"type": "function_call", "call_id": uuid.uuid4().hex, "name": reply[0]}
         item |= {"namespace": "mcp__claude_mem", "arguments": json.dumps(reply[1])}
@@ -57,6 +63,8 @@ def openai_events(reply):
 def google_events(reply):
     if isinstance(reply, str):
         part = {"text": reply}
+    elif reply[0] == "shell":
+        part = {"functionCall": {"name": "run_shell_command", "args": {"command": reply[1]}}}
     else:
         part = {"functionCall": {"name": f"mcp_claude-mem_{reply[0]}", "args": reply[1]}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}

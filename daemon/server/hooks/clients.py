@@ -18,6 +18,7 @@ _GEMINI_EVENTS: dict[str, Moment] = {
     "AfterAgent": "pause",
     "PreCompress": "pause",  # fires before every request, whether or not it compresses
     "SessionEnd": "end",
+    "AfterTool": "command",
 }
 
 
@@ -28,8 +29,8 @@ class Client:
 
 
 CLIENTS = {
-    "claude-code": Client(_CLAUDE_EVENTS),
-    "codex": Client(_CLAUDE_EVENTS),
+    "claude-code": Client({**_CLAUDE_EVENTS, "PostToolUseFailure": "command"}),
+    "codex": Client({**_CLAUDE_EVENTS, "PostToolUse": "command"}),
     # Headless, Gemini CLI glues what a start injects to the prompt, and then loses the prompt.
     "gemini": Client(_GEMINI_EVENTS, brief_with_first_prompt=True),
 }

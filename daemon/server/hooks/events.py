@@ -6,9 +6,10 @@ from typing import Literal
 
 from ....client.protocol import Json
 from ....tasks.admit import sanitize
+from .failures import Failure, read_failure
 
 # "pause" is any moment when the transcript is worth reading: after a reply, before a compaction.
-Moment = Literal["start", "prompt", "pause", "end"]
+Moment = Literal["start", "prompt", "command", "pause", "end"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class HookEvent:
     transcript: str | None
     prompt: str
     source: str  # of a start: startup, resume, clear, compact or fork
+    failure: Failure | None
 
 
 def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
@@ -37,6 +39,7 @@ def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
         text("transcript_path") or None,
         text("prompt"),
         text("source"),
+        read_failure(stdin) if moments[name] == "command" else None,
     )
 
 

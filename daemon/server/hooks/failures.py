@@ -1,0 +1,33 @@
+"""A shell command that has just failed, as each client tells of it."""
+
+import re
+from typing import NamedTuple
+
+from ....client.protocol import Json
+from ....tasks.formats.tools import command_line
+
+SHELL_TOOLS = ("Bash", "PowerShell", "shell", "shell_command", "exec_command", "run_shell_command")
+_EXIT_CODE = re.compile(r"(?im)^(?:Exit code:?|Process exited with code) (-?\d+)$")
+_ENDS = 2000  # where a client puts the exit code
+
+
+class Failure(NamedTuple):
+    command: str
+    output: str
+    is_certain: bool  # Codex does not say how a command ended
+
+
+def read_failure(stdin: Json) -> Failure | None:
+    arguments, response = stdin.get("tool_input"), stdin.get("tool_response")
+    if stdin.get("tool_name") not in SHELL_TOOLS or not isinstance(arguments, dict):
+        return None
+    command = command_line(arguments.get("command") or arguments.get("cmd"))
+    if isinstance(error := stdin.get("error"), str):  # Claude Code
+        return None if stdin.get("is_interrupt") else Failure(command, error, True)
+    output = response.get("llmContent") if isinstance(response, dict) else response
+    if not isinstance(output, str):
+        return None
+    codes = _EXIT_CODE.findall(f"{output[:_ENDS]}\n{output[-_ENDS:]}")
+    if codes or isinstance(response, dict):  # Gemini CLI gives the code unless it is 0
+        return Failure(command, output, True) if codes and codes[-1] != "0" else None
+    return Failure(command, output, False)
