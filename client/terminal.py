@@ -31,6 +31,8 @@ def say_item(item: Json) -> None:
         labels.append(f"superseded by #{successor}" if successor else item["status"])
     if item.get("suggested"):
         labels.append("suggestion")
+    if item.get("missing_file"):
+        labels.append(f"{item['missing_file']} has gone")
     if item.get("pinned"):
         labels.append("pinned")
     if item.get("key"):

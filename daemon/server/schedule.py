@@ -12,6 +12,7 @@ from ..jobs.compare import Compare
 from ..jobs.cure import FindCure
 from ..jobs.embed import Embed
 from ..jobs.extract import Extract
+from ..jobs.files import CheckFiles
 from ..jobs.prepare import Prepare
 from ..jobs.refine import Refine
 from ..jobs.split import Split
@@ -70,9 +71,11 @@ def slow_jobs(app: "App") -> list[Job]:
     prepare = Prepare(app.database, app.settings, app.models)
     extract = Extract(app.database, app.settings, app.admission, app.models, app.compare)
     refine = Refine(app.database, app.settings, app.admission, extract, app.llm)
+    check = CheckFiles(app.database, app.settings)
     return [
         Job("embedder", prepare.embedder_due, prepare.load_embedder),
         Job("classifier", prepare.classifier_due, prepare.load_classifier),
+        Job("files", check.due, check.run),
         Job("reranker", prepare.reranker_due, prepare.download_reranker),
         Job("refine", refine.due, refine.run),
     ]
