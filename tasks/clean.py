@@ -1,9 +1,9 @@
 """Separates what was said from what clients, plugins and we ourselves wrap around it.
 
-A wrapper is known by its place and by the kind of name it has. An element that stands on its own
-lines and is named as clients name theirs is dropped. Any other element that holds prose and
-opens or closes a prompt may be a host app's or may have been pasted: it is kept, but apart from
-the person's words. Code, HTML and JSX stay where they are.
+A wrapper is known by its place and by the kind of name it has. An element that is named as
+clients name theirs is dropped. Any other element that holds prose and opens or closes a prompt
+may be a host app's or may have been pasted: it is kept, but apart from the person's words.
+Code, HTML and JSX stay where they are.
 """
 
 import re
@@ -19,11 +19,17 @@ _OPENING = r"<(?P<name>[a-z][a-z\d_-]{0,60}|[A-Z][A-Z\d_-]{2,60})(?:\s[^<>]{0,50
 _TAG = re.compile(_OPENING)
 _CODE_OR_TAG = re.compile(rf"^```.*?^```|`<[^<>`\n]{{1,500}}>`|{_OPENING}", re.DOTALL | re.M)
 _LAST_CLOSING = re.compile(r"</([\w-]+)>\Z")
-# It says who is speaking, or that it holds a client's kind of talk.
+# No web page or document has these, so they are a client's wherever they stand.
+_RESERVED_NAME = re.compile(
+    r"system[_-](?:reminder|instructions?|notification|prompt|message)|(?:ide_|bash-).+|heartbeat"
+    r"|local-command-.+|command-(?:name|message|args|contents)|task-notification|teammate-message"
+    r"|hook_context|persisted-output|observed_from_primary_session",
+    re.IGNORECASE,
+)
+# These say that they hold a client's kind of talk.
 _CLIENTS_NAME = re.compile(
-    r"(?:system|ide|bash|local-command|teammate|observed|persisted|current|turn)[_-].+|heartbeat"
-    r"|.+[_-](?:context|instructions?|preamble|reminder|notification|hook|command|snapshot"
-    r"|plugins|skills|files)|command-(?:name|message|args|contents)",
+    r".+[_-](?:context|instructions?|preamble|reminder|notification|hook|datetime|aborted"
+    r"|shell_command)|state_snapshot|(?:.+_)?(?:attached|recommended)_.+",
     re.IGNORECASE,
 )
 _PERSONS_NAME = re.compile(r"user[_-](?:query|request|prompt|message|input)", re.IGNORECASE)
@@ -36,6 +42,7 @@ _HTML = re.compile(
 )
 _WEB_ATTRIBUTE = re.compile(r"\s(?:class|className|style|slot|xmlns|[@:*\[(]\S+|v-\S+|on\w+)=")
 _PROSE = re.compile(r"[^\W\d]{2}[,:]? \w+,? [^\W\d]{2}|[\u3040-\u9fff]{5}")
+_NEARBY_CHARS = 5000
 _PASTE = "pasted_content"
 
 # Turns that the client takes by itself. It adds lines of its own after a notification.
@@ -117,12 +124,18 @@ def _without_wrappers(text: str) -> tuple[str, list[str]]:
 
 
 def _is_clients(tag: re.Match[str], last_end: int) -> bool:
-    if not _CLIENTS_NAME.fullmatch(tag["name"] or "") or _WEB_ATTRIBUTE.search(tag[0]):
+    name, text = tag["name"] or "", tag.string
+    if _RESERVED_NAME.fullmatch(name):
+        return True
+    if not _CLIENTS_NAME.fullmatch(name):
         return False
-    before = tag.string[max(last_end, tag.start() - 100) : tag.start()]
-    # A few are appended with no line break.
-    appended = tag["name"].startswith(("system-reminder", "system_reminder", "hook_", "ide_"))
-    return appended or not before.strip() or before.endswith("\n")
+    before = text[max(last_end, tag.start() - 100) : tag.start()]
+    starts_line = not before.strip() or before.endswith("\n")
+    # A tag that is being talked about is followed by a space. Custom elements have a hyphen.
+    talked_about = text[tag.end() : tag.end() + 1] in (" ", ",", ".", "?")
+    if talked_about and f"</{name}>" not in text[tag.end() : tag.end() + _NEARBY_CHARS]:
+        return False
+    return (starts_line or "_" in name) and not _WEB_ATTRIBUTE.search(tag[0])
 
 
 def _without_edges(text: str) -> tuple[str, list[str]]:

@@ -129,7 +129,7 @@ class Codex(CodexTools):
                 self.title(string(event.get("thread_name")))
             case {"type": "task_complete"}:
                 self.unfinished, self.imported = "", False
-                self.missed |= not event.get("error")
+                self.missed |= bool(event.get("last_agent_message"))
             case {"type": "turn_aborted"}:
                 self.interrupt()
             case {"type": "thread_rolled_back", "num_turns": int(count)}:

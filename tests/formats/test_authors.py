@@ -68,6 +68,7 @@ def test_gemini_logs_only_what_was_typed(tmp_path, log, author):
         f"<in-app-browser-context>{PREAMBLE}</in-app-browser-context>\n## My request:\n{CHOICE}",
         f"# Files mentioned by the user:\n\n## a.py\n\n## My request:\n{CHOICE}",
         f"{CHOICE}\n--- Content from referenced files ---\n{PREAMBLE}\n--- End of content ---",
+        f"{CHOICE} <environment_context> {PREAMBLE} </environment_context>",
         f"<user_query>\n{CHOICE}\n</user_query>",
     ],
 )
@@ -99,6 +100,8 @@ def test_a_notification_is_no_prompt(transcript, prompt):
         "This fails:\n```xml\n<app_context>\nWe run on Java\n</app_context>\n```\nWhy?",
         "Put it in a <theme-context> element, please.",
         "<context-menu> never opens.",
+        "<theme-context> never updates, and <app_context> is missing.",
+        "<system_config>\n<timeout>5</timeout>\n</system_config>\nWhy is this invalid?",
         "<task>Use pnpm for all installs.</task>\n<why>It is much faster here.</why>",
         "It is slow.\n## My request:\nMake it fast.",
     ],

@@ -42,6 +42,7 @@ def test_a_file_that_yields_nothing_says_why_until_it_is_mended(transcript, cont
         line("a", "<command-name>/exit</command-name>"),
         line("a", "<private>All of it.</private>"),
         jsonl(header(), event("task_started"), event("error", message="No network.")),
+        jsonl(header(), event("task_started"), event("task_complete", last_agent_message=None)),
         jsonl(header(source={"subagent": {}}), event("task_complete")),
         jsonl(GEMINI, {"id": "m", "type": "info", "content": "Signed in."}),
         jsonl(copilot("session.start"), copilot("session.shutdown")),

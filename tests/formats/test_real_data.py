@@ -33,6 +33,10 @@ def test_every_file_gives_prompts_of_its_client(folder):
         assert capture.skipped == 0
 
 
+def test_no_file_of_the_current_clients_is_said_to_have_a_problem():
+    assert {capture.problem for capture in captures("fresh")} == {""}
+
+
 def test_no_injected_text_survives():
     texts = [text for capture in captures("fresh") for text in capture.texts]
     assert len(texts) > 50
