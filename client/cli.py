@@ -31,6 +31,8 @@ COMMANDS = {
     "review": "curate:review",
     "forget": "erase:forget",
     "wipe": "erase:wipe",
+    "injections": "activity:injections",
+    "dismiss": "activity:dismiss",
     "ui": "ui:ui",
     "export": "transfer:export",
     "import": "transfer:import_file",

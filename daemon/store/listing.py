@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .database import Connection, column, single
+from .database import LIST, Connection, as_list, column
 from .items import Memory, Scopes, in_scopes, load_memories
 
 _STATUS = (
@@ -21,6 +21,7 @@ class Filter(NamedTuple):
     suggested: bool | None = None
     since: float | None = None
     until: float | None = None
+    ignored: Sequence[int] = ()  # sessions whose memories are left out
 
 
 def every_memory(db: Connection) -> Iterator[Memory]:
@@ -42,9 +43,15 @@ def memory_ids(db: Connection, only: Filter, limit: int = -1, offset: int = 0) -
     return column(db.execute(query, [*parameters, limit, offset]))
 
 
-def count_memories(db: Connection, only: Filter) -> int:
-    tables, parameters = _matching(only)
-    return int(single(db.execute(f"SELECT count(*) FROM {tables}", parameters)))
+def count_by_state(db: Connection, only: Filter) -> list[tuple[int, str, int]]:
+    """For each scope, how many have each status, or are `suggested` or `ignored`."""
+    tables, parameters = _matching(only._replace(status="any", suggested=None, ignored=()))
+    state = (
+        f"iif(i.session IN {LIST}, 'ignored', "
+        f"iif(suggested AND {_STATUS} = 'active', 'suggested', {_STATUS}))"
+    )
+    query = f"SELECT scope, {state}, count(*) FROM {tables} GROUP BY 1, 2"
+    return db.execute(query, [as_list(only.ignored), *parameters]).fetchall()
 
 
 def pinned(db: Connection, scopes: Scopes) -> list[int]:
@@ -79,6 +86,7 @@ def _matching(only: Filter) -> tuple[str, list[Any]]:
         ("i.time <= ?", only.until),
         ("type = ?", only.type),
         ("suggested = ?", only.suggested),
+        (f"ifnull(i.session, 0) NOT IN {LIST}", as_list(only.ignored) if only.ignored else None),
         (f"{_STATUS} = ?", None if only.status == "any" else only.status),
         (
             "(status = 'expired' OR status = 'active' AND NOT pinned AND type != 'summary' "

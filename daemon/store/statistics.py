@@ -1,7 +1,5 @@
 """Counts, for `status` and the viewer."""
 
-from typing import Any
-
 from .database import Connection, single
 from .items import Scopes, in_scopes
 
@@ -18,12 +16,12 @@ def files_to_capture(db: Connection) -> int:
     return int(single(db.execute("SELECT count(*) FROM files WHERE rank IS NOT NULL")))
 
 
-def per_scope(db: Connection) -> list[tuple[str, int, int]]:
-    """Each scope that holds something, with its numbers of sessions and memories."""
+def per_scope(db: Connection) -> list[tuple[int, str, int]]:
+    """The id and name of each scope that holds something, with its number of sessions."""
     return db.execute("""
-        SELECT name, (SELECT count(*) FROM sessions WHERE scope = c.id) AS sessions,
-            (SELECT count(*) FROM items WHERE scope = c.id AND source >= 2) AS memories
-        FROM scopes c WHERE sessions OR memories ORDER BY name
+        SELECT id, name, (SELECT count(*) FROM sessions WHERE scope = c.id) AS sessions
+        FROM scopes c WHERE sessions OR EXISTS (SELECT 1 FROM items WHERE scope = c.id)
+        ORDER BY name
     """).fetchall()
 
 
@@ -65,14 +63,13 @@ def never_recalled(db: Connection, scopes: Scopes, limit: int) -> list[int]:
     return [id for (id,) in rows]
 
 
-def injections(db: Connection, scopes: Scopes, limit: int) -> list[Any]:
-    """The session, time, occasion and item ids (a JSON list) of the latest injections.
+def injections(db: Connection, scopes: Scopes, limit: int) -> list[tuple[str, float, str]]:
+    """The session, time and occasion of the latest injections.
 
     One belongs to the scope of its conversation, and to those of its items.
     """
     return db.execute(
-        "SELECT j.session, j.time, occasion, json_group_array(DISTINCT item) "
-        "FROM injections j CROSS JOIN items i ON i.id = item "
+        "SELECT j.session, j.time, occasion FROM injections j CROSS JOIN items i ON i.id = item "
         "LEFT JOIN sessions s ON s.uid = j.session WHERE occasion != 'transcript' GROUP BY 2, 1, 3 "
         f"HAVING max({in_scopes(scopes, 'i.scope')} OR {in_scopes(scopes, 's.scope')}) "
         "ORDER BY 2 DESC, 1 DESC, 3 DESC LIMIT ?",
@@ -80,14 +77,19 @@ def injections(db: Connection, scopes: Scopes, limit: int) -> list[Any]:
     ).fetchall()
 
 
-def about_session(db: Connection, uid: str) -> Any:
-    """A conversation's scope, folder and transcript, and how its first prompt begins."""
+def injected(
+    db: Connection, session: str, time: float, occasion: str
+) -> list[tuple[int, str | None, str | None]]:
+    """Each item of one injection, with its text and reasons. Format 1 recorded neither."""
     return db.execute(
-        "SELECT name, cwd, path, (SELECT substr(text, 1, 200) FROM messages "
-        "WHERE session = s.id AND role = 'user' ORDER BY turn LIMIT 1) "
-        "FROM sessions s JOIN scopes c ON c.id = s.scope WHERE uid = ?",
-        [uid],
-    ).fetchone()
+        "SELECT item, text, reasons FROM injections "
+        "WHERE session = ? AND time = ? AND occasion = ? GROUP BY item ORDER BY min(id)",
+        [session, time, occasion],
+    ).fetchall()
+
+
+def last_injection(db: Connection) -> float:
+    return float(single(db.execute("SELECT max(time) FROM injections")) or 0)
 
 
 def holds_anything(db: Connection, scopes: Scopes = None) -> bool:

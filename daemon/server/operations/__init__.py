@@ -15,7 +15,7 @@ from ....client.release import RELEASE
 from ....tasks.queue import describe, is_disk_full
 from ...store.database import is_damage
 from ..app import App
-from . import browse, curate, erase, health, recall, save, transfer, work
+from . import activity, browse, conversation, curate, erase, health, recall, save, transfer, work
 
 log = logging.getLogger(__name__)
 
@@ -62,8 +62,11 @@ OPERATIONS = {
     "sessions": Operation(work.list_sessions),
     "handoff": Operation(work.handoff),
     "review": Operation(browse.review),
-    "scopes": Operation(browse.list_scopes),
-    "activity": Operation(browse.activity),
+    "scopes": Operation(activity.list_scopes),
+    "activity": Operation(activity.activity),
+    "dismiss": Operation(activity.dismiss),
+    "revision": Operation(activity.revision),
+    "conversation": Operation(conversation.conversation),
     "edit": Operation(curate.edit),
     "pin": Operation(curate.pin),
     "restore": Operation(curate.restore),

@@ -1,10 +1,9 @@
-"""get, list, show, review, scopes and activity."""
+"""get, list, show and review."""
 
-import json
 import time
-from collections.abc import Callable, Iterable
+from collections import Counter
 from itertools import accumulate
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,12 +13,13 @@ from ....tasks.records import MemoryType
 from ....tasks.text.tokens import count_tokens
 from ...recall.block import compose
 from ...recall.periods import DAY
-from ...store import items, listing, memories, messages, scopes, statistics
+from ...store import items, listing, memories, messages, scopes
 from ...store.database import Connection
-from ...store.items import Item, Memory, Scopes
+from ...store.items import Item, Memory
 from ...store.listing import Filter
 from ..app import App
-from .fields import Tokens, item_with, moment, reach_of, scope_name
+from .fields import Reach, Tokens, item_with, moment, reach_of, scope_name
+from .ignored import ignored_sessions
 from .recall import why_empty
 from .shapes import iso, item_json
 from .work import show_session
@@ -28,9 +28,6 @@ LABEL_TOKENS = 25
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Status = Literal["active", "superseded", "expired", "archived", "any"]
-Part = Literal["days", "tags", "injections", "most_recalled", "never_recalled"]
-
-LISTED_TAGS = 200
 
 
 def get(app: App, key: str, cwd: str | None = None, scope: str | None = None) -> Json:
@@ -74,7 +71,10 @@ def list_memories(
     page = _page(app, only, limit, offset)
     filtered = bool(type or tags or since or until or status not in ("active", "any"))
     none = f"No memories in {reach.name} yet, though `search` finds what was said there."
-    return page | {"note": "" if page["total"] else why_empty(app, reach, filtered, none)}
+    note = _why_hidden(reach, page)
+    if not (note or page["total"]):
+        note = why_empty(app, reach, filtered, none)
+    return page | {"ignored": reach.ignored, "note": note}
 
 
 def review(
@@ -115,69 +115,29 @@ def show(
     return item_json(item) | {"history": history, "conversation": conversation} | framed
 
 
-def list_scopes(app: App) -> Json:
-    with app.database.read() as db:
-        return {"scopes": _named(("name", "sessions", "memories"), statistics.per_scope(db))}
-
-
-def activity(
-    app: App,
-    scope: str | None = None,
-    parts: tuple[Part, ...] = get_args(Part),
-    limit: Annotated[int, Field(ge=1, le=500)] = 20,
-) -> Json:
-    """What was captured, injected and recalled, in one scope or in all."""
-    within = reach_of(app, scope, None, scope is None).scopes
-    app.deferred.settle()
-    with app.database.read() as db:
-        readers: dict[Part, Callable[[], list[Json]]] = {
-            "days": lambda: _named(("day", "passages", "memories"), statistics.per_day(db, within)),
-            "tags": lambda: _named(("name", "memories"), statistics.tags(db, within, LISTED_TAGS)),
-            "injections": lambda: _injections(app, db, within, limit),
-            "most_recalled": lambda: _most_recalled(db, within, limit),
-            "never_recalled": lambda: _loaded(db, statistics.never_recalled(db, within, limit)),
-        }
-        return {part: read() for part, read in readers.items() if part in parts}
-
-
-def _injections(app: App, db: Connection, within: Scopes, limit: int) -> list[Json]:
-    found = []
-    for session, when, occasion, ids in statistics.injections(db, within, limit):
-        scope, cwd, path, opening = statistics.about_session(db, session) or (None,) * 4
-        found.append(
-            {
-                "session": session,
-                "scope": scope,
-                "opening": None if app.settings.ignore().hides(cwd, session, path) else opening,
-                "time": iso(when),
-                "occasion": occasion,
-                "items": _loaded(db, json.loads(ids)),
-            }
-        )
-    return found
-
-
-def _most_recalled(db: Connection, within: Scopes, limit: int) -> list[Json]:
-    recalls = dict(statistics.most_recalled(db, within, limit))
-    return [one | {"recalls": recalls[int(one["id"])]} for one in _loaded(db, list(recalls))]
-
-
-def _loaded(db: Connection, ids: list[int]) -> list[Json]:
-    return list(map(item_json, items.load(db, ids)))
-
-
-def _named(fields: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> list[Json]:
-    return [dict(zip(fields, row, strict=True)) for row in rows]
-
-
 def _page(app: App, only: Filter, limit: int, offset: int) -> Json:
+    """`hidden` counts those that only their state keeps out of `total`."""
     app.deferred.settle()
-    ignore = app.settings.ignore()
+    hidden: Counter[str] = Counter()
     with app.database.read() as db:
+        only = only._replace(ignored=ignored_sessions(db, app.settings.ignore()))
         found = items.load(db, listing.memory_ids(db, only, limit or -1, offset))
-        shown = [one for one in found if not ignore.hides(one.cwd, one.session, one.path)]
-        total = listing.count_memories(db, only) - (len(found) - len(shown))
-    return {"memories": list(map(item_json, shown)), "total": total}
+        for _, state, count in listing.count_by_state(db, only):
+            hidden[state] += count
+    shown = hidden.keys() - {"ignored"} if only.status == "any" else {only.status}
+    if only.status == "active" and only.suggested is None:
+        shown.add("suggested")
+    total = sum(hidden.pop(state, 0) for state in shown)
+    return {"memories": list(map(item_json, found)), "total": total, "hidden": dict(hidden)}
+
+
+def _why_hidden(reach: Reach, page: Json) -> str:
+    if reach.ignored:
+        return f"A .claude-memignore file hides {reach.name}."
+    if page["total"] or not page["hidden"]:
+        return ""
+    counts = ", ".join(f"{count:,} {state}" for state, count in page["hidden"].items())
+    return f"Not listed: {counts}. `--status any` lists all but what .claude-memignore hides."
 
 
 def _messages_around(db: Connection, item: Item, around: int) -> list[messages.Stored]:

@@ -14,10 +14,12 @@ from ...store import items, scopes, sessions
 from ...store.database import Connection
 from ...store.items import Item, Memory, Scopes
 from ..app import App
+from .ignored import ignored_projects
 
 LONGEST_MEMORY = 20_000
 LONGEST_LABEL = 200
 MOST_TAGS = 50
+WITH_GLOBAL = "global+"
 _SPAN = re.compile(r"(\d{1,6}) ?(s|sec|min|h|hour|d|day|w|week|mo|month|y|year|)s?(?: ago)?")
 _SECONDS = {
     "s": 1,
@@ -40,6 +42,7 @@ class Reach(NamedTuple):
     scopes: Scopes
     session: int | None
     name: str
+    ignored: bool = False  # the project is, so only the global memories are left
 
 
 def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
@@ -59,24 +62,27 @@ def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
 
 
 def reach_of(app: App, scope: str | None, cwd: str | None, every: bool) -> Reach:
-    """With no scope given, the project and the global memories."""
+    """With no scope given, the project and the global memories; `global+project:NAME` names one."""
     if every:
         if scope:
             raise MemError("bad_request", "Give a scope or `all`, not both.")
         return Reach(None, None, "any scope")
-    name = scope_name(app, scope, cwd)
+    named = scope is not None and scope.startswith(WITH_GLOBAL)
+    name = scope_name(app, scope and scope.removeprefix(WITH_GLOBAL), cwd)
+    ignore = app.settings.ignore()
     with app.database.read() as db:
         id = scopes.find(db, name)
+        ignored = named and id in ignored_projects(db, ignore, id)
         if name.startswith("session:") and (session := sessions.find(db, name.partition(":")[2])):
             return Reach(tuple(sorted({session.scope, id or session.scope})), session.id, name)
         if id is None and scope not in (None, "project"):
             known = [one for one in scopes.names_in_use(db) if one.startswith(PROJECT)]
             listed = f" Projects: {', '.join(known[:20])}." if known else ""
             raise MemError("not_found", f"Nothing is stored in {name}.{listed}")
-    if scope in (None, "project") and app.settings.ignore().hides(real_folder(cwd)):
+    if ignored := ignored or (scope in (None, "project") and ignore.hides(real_folder(cwd))):
         id = None
-    found = {id or 0} if scope else {scopes.GLOBAL, id or scopes.GLOBAL}
-    return Reach(tuple(sorted(found)), None, name)
+    found = {id or 0} if scope and not named else {scopes.GLOBAL, id or scopes.GLOBAL}
+    return Reach(tuple(sorted(found)), None, name, ignored)
 
 
 def item_with(db: Connection, id: str) -> Item:

@@ -41,6 +41,7 @@ def item_json(item: Item) -> Json:
         "pinned": bool(memory.pinned),
         "times_said": memory.times_said,
         "access_count": memory.access_count,
+        "dismissals": memory.dismissals,
         "last_used": iso(memory.last_used),
         "expires": memory.expires and iso(memory.expires),
     }
