@@ -14,6 +14,7 @@ from pathlib import Path
 
 from claude_mem.tasks.work import cures, matching, shell
 from claude_mem.tasks.work.failures import excerpt
+from claude_mem.tasks.work.ways import Run
 
 IN_BRIEF = 3
 EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "apply_patch")
@@ -33,6 +34,7 @@ class Project:
 
     def brief(self):
         recurring = [id for id in self.offered() if len(self.sessions[id]) >= matching.RECURRING]
+        recurring = [id for id in recurring if self.cases[id][0].way]
         return sorted(recurring, key=lambda id: -len(self.sessions[id]))[:IN_BRIEF]
 
     def offered(self):
@@ -40,7 +42,7 @@ class Project:
 
     def learn(self, session, work):
         for at, failure in enumerate(work):
-            if not (isinstance(failure, cures.Run) and failure.failed):
+            if not (isinstance(failure, Run) and failure.failed):
                 continue
             after = work[at + 1 : at + 1 + cures.AFTERMATH]
             found = matching.cures_for(self.cases, failure.command, failure.error)
@@ -62,7 +64,7 @@ def work_of(events):
         elif command := event.get("input", {}).get("command"):
             output = event.get("output", "") if event["error"] else ""
             failed = None if any(sign in output for sign in NEVER_RAN) else bool(event["error"])
-            yield cures.Run(at, shell.abridged(command), failed, excerpt(output))
+            yield Run(at, shell.abridged(command), failed, excerpt(output))
         elif event.get("name") in EDITING_TOOLS:
             yield cures.Change()
 
@@ -76,7 +78,7 @@ def score(folder, name):
         sessions = [json.loads(line)["events"] for line in lines]
     for session, events in enumerate(sessions):
         work, told = list(work_of(events)), set(project.brief())
-        for run in (one for one in work if isinstance(one, cures.Run) and events[one.id]["error"]):
+        for run in (one for one in work if isinstance(one, Run) and events[one.id]["error"]):
             found = matching.cures_for(project.offered(), run.command, run.error)
             new = {id for id, _ in found[: matching.MOST_TOLD]} - told
             told |= new

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ...tasks.work import matching
-from ...tasks.work.cures import AFTERMATH, Change, Happening, Remark, Run, find_cure, has_failed
+from ...tasks.work.cures import AFTERMATH, Change, Happening, Remark, find_cure, has_failed
+from ...tasks.work.ways import Run
 from ..capture.admission import Admission
 from ..memories.cures import save_cure, settle
 from ..memories.saving import uid_for
@@ -37,7 +38,7 @@ class FindCure:
         ]:
             failed = has_failed(known[id][0], failure, after)
             cures.add_case(db, id, action.id, False if failed else None)
-            touched += [id] * failed
+            touched += [id] * (failed or not known[id][0].way)
         cure = find_cure(failure, after)
         if cure and not self.admission.tombstones.covers_memory(uid):
             remark = messages.get(db, cure.remark.id) if cure.remark else None

@@ -1,9 +1,13 @@
-"""A cure is one memory, however often it is found. It stands while it works."""
+"""A cure is one memory, however often it is found. It stands while it works.
+
+A diagnosis with no way round is a suggestion until its failure comes back.
+"""
 
 from collections.abc import Iterable
 
 from ...tasks.records import Statement
 from ...tasks.work.cures import Cure
+from ...tasks.work.matching import RECURRING
 from ..store import cures, items, memories
 from ..store.database import Connection
 
@@ -17,7 +21,7 @@ def save_cure(
     sources = [cure.remark.id] if cure.remark else []
     known = items.get_memory(db, memories.find(db, uid) or same)
     if known is None:
-        statement = Statement(text, "warning", IMPORTANCE, tags=("cure",))
+        statement = Statement(text, "warning", IMPORTANCE, tags=("cure",), suggested=not cure.way)
         return memories.add(db, uid, statement, position, "work", sources)
     says_why = known.message_id is not None
     is_better = bool(sources) > says_why or (known.uid == uid and bool(sources) == says_why)
@@ -36,11 +40,13 @@ def settle(db: Connection, ids: Iterable[int], time: float) -> None:
         if not any(verdicts):  # what followed showed that it was no cure
             items.delete(db, [memory.id])
             continue
+        sessions = cures.count_sessions(db, memory.id)
         memories.update(
             db,
             memory.id,
             status="active" if verdicts[-1] else "archived",
-            times_said=cures.count_sessions(db, memory.id),
+            times_said=sessions,
+            suggested=memory.suggested and sessions < RECURRING,
             last_said=max(time, memory.last_said),
             last_used=max(time, memory.last_used),
         )

@@ -38,7 +38,7 @@ def framed(db: Connection, session_id: int, tokens: int) -> str:
 def _failing(db: Connection, session_id: int) -> list[str]:
     """What a tool printed is left out: it is nobody's word."""
     outcomes = {
-        " && ".join(" ".join(step) for step in steps if not shell.only_looks(step)): one.failed
+        shell.joined([step for step in steps if not shell.only_looks(step)]): one.failed
         for one in actions.last_commands(db, session_id, LAST_COMMANDS)
         if one.failed is not None and (steps := shell.steps(one.target))
     }

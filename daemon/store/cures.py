@@ -25,10 +25,10 @@ def cases(db: Connection, scopes: Scopes, *, only_active: bool) -> dict[int, lis
 
 
 def recurring(db: Connection, scopes: Scopes, sessions: int) -> list[int]:
-    """The active cures whose failure came in that many conversations, the most recurrent first."""
+    """Those with a way round whose failure came in that many conversations, the most first."""
     query = (
         f"SELECT memory FROM {_CASES} WHERE {in_scopes(scopes)} AND status = 'active' "
-        "GROUP BY memory HAVING count(DISTINCT a.session) >= ? "
+        "GROUP BY memory HAVING count(DISTINCT a.session) >= ? AND max(way) != '' "
         "ORDER BY count(DISTINCT a.session) DESC, sum(worked) DESC, max(a.time) DESC"
     )
     return column(db.execute(query, [sessions]))

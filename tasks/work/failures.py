@@ -40,9 +40,21 @@ def excerpt(output: str) -> str:
     return "\n".join(line for line in said if line in kept)
 
 
+def error_line(error: str) -> str:
+    return next((line for line in error.splitlines() if _ERROR.search(line)), "")
+
+
 def is_terse(error: str) -> bool:
     """A command that is wrong is turned down in few words; one that ran has more to report."""
     return len(error) < LONGEST_EXCERPT * 0.7
+
+
+def names(error: str, word: str) -> bool:
+    """Whether an error quotes a word of a command."""
+    bare = word.strip("'\"")
+    if not (any(map(str.isalnum, bare)) and bare in error):
+        return False
+    return bool(re.search(rf"(?<![\w-]){re.escape(bare)}(?![\w-])", error))
 
 
 def _ends(line: str) -> str:

@@ -1,9 +1,12 @@
 """Reading a command line, without running it."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 LONGEST_COMMAND = 400
+
+Step = list[str]  # the words of one command, pipeline or loop
 
 _HERE_DOCUMENT = re.compile(
     r"""<<-? ?\\?(['"]?)(\w+)\1([^\n]*)\n(?:(.*?)^[ \t]*\2$|(.*))""", re.S | re.M
@@ -58,9 +61,9 @@ def abridged(line: str) -> str:
     return line if len(line) <= LONGEST_COMMAND else line[: LONGEST_COMMAND - 1] + "…"
 
 
-def steps(line: str) -> list[list[str]]:
-    """The words of each command, pipeline or loop in a line, quoted as they were typed."""
-    found: list[list[str]] = [[]]
+def steps(line: str) -> list[Step]:
+    """Their words are quoted as they were typed."""
+    found: list[Step] = [[]]
     depth, begins = 0, True
     for token in _TOKEN.findall(line.replace("\\\n", " ")):
         if begins:
@@ -75,18 +78,22 @@ def steps(line: str) -> list[list[str]]:
     return [words for words in found if words]
 
 
+def joined(steps: Sequence[Step]) -> str:
+    return " && ".join(" ".join(words) for words in steps).replace(" ; ", "; ")
+
+
 def words_of(line: str) -> set[str]:
     return {word for step in steps(line) for word in step}
 
 
-def program(words: list[str]) -> str:
+def program(words: Step) -> str:
     name = next((word for word in words if not _ASSIGNMENT.match(word)), "")
     return PurePosixPath(name).name
 
 
-def only_looks(words: list[str]) -> bool:
+def only_looks(words: Step) -> bool:
     rest = [word for word in words if not _ASSIGNMENT.match(word)]
-    return not rest or bool(_LOOKS.match(" ".join(rest)))
+    return not rest or bool(_LOOKS.match(line := " ".join(rest)) and not is_destructive(line))
 
 
 def is_destructive(text: str) -> bool:

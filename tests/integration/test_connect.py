@@ -81,7 +81,7 @@ def test_later_edits_survive_an_update_and_a_disconnect(home):
 
     home.env["HF_HOME"] = "/moved"
     home.run("connect", "--yes", "gemini")
-    assert path.read_text().count("HF_HOME=/moved") == path.read_text().count("launcher.py") == 5
+    assert path.read_text().count("HF_HOME=/moved") == path.read_text().count("launcher.py") == 6
     server = read(path)["mcpServers"]["claude-mem"]
     assert server["trust"] and server["env"]["HF_HOME"] == "/moved"
 
