@@ -81,11 +81,18 @@ class Config(BaseModel):
     backups: Annotated[int, Field(ge=0, le=100)] = 3
     """How many backups to keep. 0 makes none."""
 
-    llm_provider: Literal["off", "anthropic", "openai"] = "off"
-    """"anthropic", or "openai" for any OpenAI-compatible server, sends redacted conversations
-    there to improve memories and summaries."""
+    llm_provider: Literal["off", "assistant", "anthropic", "openai"] = "off"
+    """Send your redacted prompts to a large model, which finds the memories in them. "assistant"
+    runs your own `claude` or `codex`, on your plan. "openai" is any OpenAI-compatible server."""
+    llm_assistant: Literal["same", "claude-code", "codex"] = "same"
+    """With "same", a conversation goes only to the assistant that it was held with. Name one, and
+    every conversation goes there."""
+    llm_program_folders: list[Annotated[str, AfterValidator(_full_path)]] = []
+    """Where `claude`, `codex` and `node` are, for a daemon that lacks your shell's PATH."""
     llm_model: str = "claude-haiku-4-5"
-    """The model to ask."""
+    """The model that the server or Claude Code is to use."""
+    llm_codex_model: str = ""
+    """The model that Codex is to use. "" leaves that to Codex's own settings."""
     llm_base_url: str = ""
     """The server's address, such as "http://127.0.0.1:11434/v1". Needed for "openai"."""
     llm_key_file: Annotated[str, AfterValidator(lambda path: path and _full_path(path))] = ""
@@ -93,6 +100,14 @@ class Config(BaseModel):
     daemon's environment."""
     llm_daily_tokens: Annotated[int, Field(ge=0)] = 200_000
     """The most tokens to spend in a day, sent and received."""
+    llm_window: Annotated[int, Field(ge=2048)] = 16_000
+    """The most tokens in one question with its answer, which may take half. Lower it to a local
+    server's window; raise it for a model that thinks at length."""
+    llm_limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    """What an "openai" server calls the limit of an answer. OpenAI's reasoning models want
+    "max_completion_tokens"."""
+    llm_json_schema: bool = True
+    """Have the server hold its answers to a schema. Turn it off for one that refuses that."""
 
 
 def load_config(path: Path) -> Config:

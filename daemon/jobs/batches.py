@@ -1,0 +1,38 @@
+"""Which prompts go to the LLM together, and when."""
+
+import time
+from collections import defaultdict
+from typing import NamedTuple
+
+from ...tasks.llm.refinement import batch_size
+from ..store import refining
+from ..store.database import Connection
+from .llm import Llm
+
+
+class Batch(NamedTuple):
+    """Prompts of one project, for one recipient."""
+
+    recipient: str
+    prompts: list[int]
+
+
+def due_batches(db: Connection, llm: Llm) -> dict[int, Batch]:
+    """Each by its last prompt. The project last worked on comes first, from its beginning."""
+    config, ignore = llm.settings.config, llm.settings.ignore()
+    if config.llm_provider == "off":
+        return {}
+    quiet_since = time.time() - config.quiet_minutes * 60
+    groups: dict[tuple[str, int], list[refining.Waiting]] = defaultdict(list)
+    for one in reversed(refining.waiting(db, config.headless_counts, quiet_since)):
+        recipient = llm.recipient(one.client)
+        if recipient and not ignore.hides(one.cwd, one.uid, one.path):
+            groups[recipient, one.scope].append(one)
+    size, batches = batch_size(llm.window), {}
+    for (recipient, _), group in groups.items():
+        ids = [id for one in reversed(group) for id in one.prompts]
+        may_fill_up = not all(one.is_over for one in group)
+        for start in range(0, len(ids), size):
+            if len(prompts := ids[start : start + size]) == size or not may_fill_up:
+                batches[prompts[-1]] = Batch(recipient, prompts)
+    return batches

@@ -1,0 +1,61 @@
+"""Which prompts an LLM has yet to be shown."""
+
+from typing import NamedTuple
+
+from .database import LIST, Connection, as_list, column, single
+from .messages import VERDICT_OF_LLM, Stored
+
+_WAITING = "refined = 0 AND role = 'user' AND (author = 'person' OR author = 'script' AND :scripts)"
+
+
+class Waiting(NamedTuple):
+    """A conversation, with those of its prompts that wait."""
+
+    uid: str
+    scope: int
+    client: str
+    cwd: str | None
+    path: str | None
+    is_over: bool
+    prompts: list[int]
+
+
+def waiting(db: Connection, scripts: bool, quiet_since: float) -> list[Waiting]:
+    """Oldest first. The local verdict comes before the LLM's."""
+    rows = db.execute(
+        "SELECT s.uid, scope, client, cwd, path, ended OR last_time <= :quiet, group_concat(m.id) "
+        "FROM messages m INDEXED BY messages_to_refine CROSS JOIN sessions s ON s.id = session "
+        f"WHERE {_WAITING} AND extracted != 0 GROUP BY session ORDER BY min(time), session",
+        {"scripts": scripts, "quiet": quiet_since},
+    )
+    return [Waiting._make([*row, sorted(map(int, ids.split(",")))]) for *row, ids in rows]
+
+
+def count_by_client(db: Connection, scripts: bool, since: float = 0) -> dict[str, int]:
+    rows = db.execute(
+        "SELECT client, count(*) FROM messages JOIN sessions s ON s.id = session "
+        f"WHERE {_WAITING} AND time >= :since GROUP BY client",
+        {"scripts": scripts, "since": since},
+    )
+    return dict(rows.fetchall())
+
+
+def reply_before(db: Connection, prompt: Stored) -> str:
+    query = (
+        "SELECT text FROM messages WHERE session = ? AND turn = ? AND kind IN ('reply', 'plan') "
+        "ORDER BY id DESC LIMIT 1"
+    )
+    return single(db.execute(query, [prompt.session, prompt.turn - 1])) or ""
+
+
+def provisional(db: Connection, memories: list[int]) -> set[int]:
+    """Those that were found locally, in a prompt that the LLM has not seen."""
+    query = (
+        "SELECT m.id FROM memories m JOIN messages g ON g.id = m.message "
+        f"WHERE m.id IN {LIST} AND origin = 'user' AND refined = 0 AND NOT (pinned OR changed)"
+    )
+    return set(column(db.execute(query, [as_list(memories)])))
+
+
+def set_refined(db: Connection, message: int) -> None:
+    db.execute("UPDATE messages SET refined = ? WHERE id = ?", [VERDICT_OF_LLM, message])
