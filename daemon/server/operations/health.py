@@ -9,6 +9,7 @@ from pydantic import Field
 from ....client.protocol import Json
 from ....client.release import RELEASE
 from ...jobs import llm, summarize
+from ...jobs.batches import due_batches
 from ...jobs.prepare import Prepare
 from ...recall.periods import DAY
 from ...store import embeddings, files, memories, messages, meta, sessions, statistics
@@ -91,7 +92,6 @@ def sync(app: App, wait: Annotated[float, Field(ge=0, le=DAY)] = DAY, scan: bool
 
 def _work_left(app: App, db: Connection) -> dict[str, int]:
     prepare = Prepare(app.database, app.settings, app.models)
-    refining = app.settings.config.llm_provider != "off"
     return {
         "embedder": len(prepare.embedder_due(1)),
         "classifier": len(prepare.classifier_due(1)),
@@ -103,7 +103,7 @@ def _work_left(app: App, db: Connection) -> dict[str, int]:
         "trace": len(memories.to_trace(db, -1)),
         "summarize": sessions.count_to_summarize(db, summarize.quiet_since(app.settings.config)),
         "reranker": len(prepare.reranker_due(1)),
-        "refine": len(memories.to_refine(db, -1)) if refining else 0,
+        "refine": len(due_batches(db, app.llm)),
     }
 
 
