@@ -1,5 +1,6 @@
 """Requests to the daemon, which is started or replaced when it has to be."""
 
+import re
 from typing import Any
 
 from . import protocol
@@ -11,12 +12,13 @@ from .release import RELEASE
 
 ANSWER_SECONDS = 120
 # These take as long as the store is large.
-UNHURRIED = {"sync", "forget", "wipe", "import"}
+UNHURRIED = {"sync", "forget", "wipe", "import", "merge"}
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 
 
 def request(op: str, *, paths: Paths | None = None, start: bool = True, **fields: Any) -> Json:
     """Run an operation and return its reply, or raise MemError. Fields of None are left out."""
-    given = {name: value for name, value in fields.items() if value is not None}
+    given = {name: _decoded(value) for name, value in fields.items() if value is not None}
     reply = exchange({"op": op, **given}, paths or Paths.find(), start=start)
     if "error" in reply:
         raise MemError(reply["error"]["code"], reply["error"]["message"])
@@ -38,6 +40,17 @@ def exchange(message: Json, paths: Paths, *, start: bool = True) -> Json:
     if reply is None:
         raise MemError("not_running", "The daemon is not running. Run `claude-mem daemon start`.")
     return reply
+
+
+def _decoded(value: Any) -> Any:
+    """In an ASCII locale, Python leaves the other bytes of arguments and paths undecoded."""
+    if isinstance(value, list | tuple):
+        return [_decoded(one) for one in value]
+    if not isinstance(value, str):
+        return value
+    return _UNDECODED.sub(
+        lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), value
+    )
 
 
 def _send(frame: bytes, paths: Paths, timeout: float | None) -> Json | None:

@@ -73,7 +73,7 @@ def start_daemon(paths: Paths) -> None:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=complaints,
-                    env=os.environ | location_environment(),
+                    env=os.environ | location_environment() | {"PYTHONUTF8": "1"},
                     cwd="/",
                     start_new_session=True,
                 )

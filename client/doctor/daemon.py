@@ -10,7 +10,7 @@ from pathlib import Path
 from ..config import load_config
 from ..connection import request
 from ..errors import MemError
-from ..paths import Paths
+from ..paths import Paths, transcript_folders
 from ..protocol import Json
 from ..terminal import counted
 from .finding import Finding
@@ -18,6 +18,8 @@ from .finding import Finding
 STALLED_SECONDS = 600
 PATIENCE_SECONDS = 10
 LOW_SPACE_MB = 200
+SHOWN_UNREAD = 10
+UNREAD = "Nothing is read from"
 DOWNLOADS = {"embedder", "reranker"}  # jobs that may rightly take very long
 SEE_LOGS = "`claude-mem logs` has the details."
 RESTART = "Run `claude-mem daemon stop`, then `claude-mem sync`."
@@ -40,12 +42,17 @@ def check_daemon(paths: Paths) -> Iterator[Finding]:
         yield Finding("daemon", "problem", str(error), remedy)
         return
     yield Finding("daemon", "ok", f"pid {status['pid']}, at {status['socket']}")
+    yield Finding("sqlite", "ok", f"{status['sqlite']}, with FTS5")  # else no daemon starts
     yield check_queue(status)
     yield _check_model(status["model"])
     yield _check_database(status, paths)
     yield from _check_folders(status, config.watch_folders)
+    rules = request("ignored", paths=paths, cwd=os.getcwd())["rules"]
+    yield from _check_rules(rules)
+    told = (UNREAD, *(rule["name"] for rule in rules))
     for problem in status["problems"]:
-        yield Finding("daemon", "problem", problem, f"{SEE_LOGS} Then run `claude-mem sync`.")
+        if not problem.startswith(told):
+            yield Finding("daemon", "problem", problem, f"{SEE_LOGS} Then run `claude-mem sync`.")
 
 
 def is_stalled(status: Json) -> bool:
@@ -92,15 +99,35 @@ def _check_database(status: Json, paths: Paths) -> Finding:
 
 def _check_folders(status: Json, configured: list[str]) -> Iterator[Finding]:
     present = [folder["path"] for folder in status["folders"] if folder["exists"]]
+    unread = {one["path"]: one["why"] for one in status["unread"]}
     for path in present:
-        if os.access(path, os.R_OK | os.X_OK):
+        if path not in unread:
             yield Finding("folders", "ok", f"watching {path}")
-        else:
-            yield Finding("folders", "problem", f"cannot read {path}", "Mend its permissions.")
+    for path, why in list(unread.items())[:SHOWN_UNREAD]:
+        remedy = f"{why} If it holds no conversation, name it in ~/.claude-memignore."
+        yield Finding("folders", "problem", f"nothing is read from {path}", remedy)
+    if (more := len(unread) - SHOWN_UNREAD) > 0:
+        remedy = "`claude-mem status --json` lists them under `unread`."
+        yield Finding("folders", "problem", f"nothing is read from {more:,} more", remedy)
     for path in configured:
         if not os.path.isdir(path):
             remedy = "Create it, or correct `watch_folders`."
             yield Finding("folders", "problem", f"{path} is not a folder", remedy)
+    watched = {folder["path"] for folder in status["folders"]}
+    for path in map(os.path.realpath, transcript_folders()):
+        if path not in watched and os.path.isdir(path):
+            detail = f"{path}, of this shell's profile, is not watched"
+            yield Finding("folders", "problem", detail, "Run `claude-mem sync` in this shell.")
     if not present:
         remedy = "Talk to an assistant, or name their folder in `watch_folders`."
         yield Finding("folders", "advice", "there are no transcripts yet", remedy)
+
+
+def _check_rules(rules: list[Json]) -> Iterator[Finding]:
+    remedy = "`claude-mem ignored` shows what each line keeps out."
+    for rule in rules:
+        if remark := rule["problem"] or rule["advice"]:
+            detail = f"{rule['name']}: {remark}"
+            yield Finding("ignore", "problem" if rule["problem"] else "advice", detail, remedy)
+    if rules and not any(rule["problem"] or rule["advice"] for rule in rules):
+        yield Finding("ignore", "ok", counted(len(rules), "rule"))

@@ -22,6 +22,7 @@ from ..store import actions, injections, items, messages, scopes, sessions
 from ..store.database import Connection
 from .admission import Admission
 from .projects import real_folder
+from .templates import TEMPLATE, note_template, retype, without_template
 from .work import add_action, add_outcome
 
 ECHO_SOURCES = 60  # the latest injected items that a reply is compared with
@@ -54,7 +55,7 @@ def take_in(
             case Outcome():
                 add_outcome(admission, db, session, event)
             case TakenBack(ids):
-                _take_back(db, session.uid, [sanitize(id) for id in ids])
+                take_back(db, session.uid, ids)
             case Recalled(text, time):
                 new = {*map(int, _INJECTED_ID.findall(text))}
                 new -= injections.since(db, session.uid, injections.window_start(db, session.uid))
@@ -78,26 +79,38 @@ def add_message(
     position = items.Position(session.scope, session.id, 0, message.time)
     if (text := admission.of(db, message.text, position)) is None:
         return None
+    author = "assistant" if message.role == "assistant" else message.author
+    message = replace(message, id=uid, text=text, author=author)
+    # What a program records is all its user's, and an export has been through this already.
+    prompt = without_template(db, message) if session.client != "api" and turn is None else None
+    message = prompt.message if prompt else message
     namesakes = [one for one in messages.with_uid(db, uid) if one.scope == session.scope]
     for other in namesakes:
-        if other.session != session.id and _is_copy(other.message, message, text):
+        if other.session != session.id and _is_copy(other.message, message):
             sessions.note_fork(db, session.id, other.session, message.time)
             return None
     if message.role == "assistant":
         given = items.load(db, injections.latest(db, session.uid, message.time + 1, ECHO_SOURCES))
         if not (text := without_echoes(text, [item.text for item in given])):
             return None
-    author = "assistant" if message.role == "assistant" else message.author
+        message = replace(message, text=text)
     earlier = next((one for one in namesakes if one.session == session.id), None)
     if earlier is None:
-        return messages.add(db, session, replace(message, id=uid, text=text, author=author), turn)
-    if (earlier.message.text, earlier.message.author) != (text, author):
-        messages.rewrite(db, earlier, text)
-        messages.reread(db, earlier.id, author)
-    return None
+        id = messages.add(db, session, message, turn)
+    else:
+        id = earlier.id
+        if prompt and prompt.template:
+            retype(db, earlier, message)
+        elif (earlier.message.text, earlier.message.author) != (message.text, message.author):
+            messages.rewrite(db, earlier, message.text)
+            messages.reread(db, id, message.author)
+    if prompt:
+        note_template(db, id, prompt)
+    return None if earlier else id
 
 
-def _take_back(db: Connection, session: str, uids: list[str]) -> None:
+def take_back(db: Connection, session: str, ids: Iterable[str]) -> None:
+    uids = [sanitize(id) + end for id in ids for end in ("", TEMPLATE)]
     parts = {part.id for part in sessions.parts(db, session)}
     for stored in (one for uid in uids for one in messages.with_uid(db, uid)):
         if stored.session in parts:
@@ -107,8 +120,8 @@ def _take_back(db: Connection, session: str, uids: list[str]) -> None:
         actions.delete(db, part, uids)
 
 
-def _is_copy(stored: Message, message: Message, text: str) -> bool:
+def _is_copy(stored: Message, message: Message) -> bool:
     """Our copy of a reply may lack the sentences that only repeated an injection."""
-    return stored.text == text or (
-        stored.time == message.time and set(stored.text.split()) < set(text.split())
+    return stored.text == message.text or (
+        stored.time == message.time and set(stored.text.split()) < set(message.text.split())
     )

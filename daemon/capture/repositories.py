@@ -4,6 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
+from .signatures import signature_of
+
 _ORIGIN = re.compile(r'^\s*\[remote\s+"origin"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)', re.M | re.I)
 _ADDRESS = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/|(?:[^/]*@)?([^/:]+):(?!//))(.+)")
 
@@ -12,6 +14,7 @@ class Repository(NamedTuple):
     root: str  # of this worktree
     main: str  # the main worktree
     origin: str | None  # normalized
+    identity: str | None = None  # of the checkout, which no other clone or copy has
 
     @property
     def name(self) -> str:
@@ -45,7 +48,9 @@ def find_repository(path: str, follow_clone: bool = True) -> Repository | None:
         local = os.path.realpath(local).removesuffix("/.git")
         source = find_repository(local, follow_clone=False)
         origin = source.name if source and source.root == local else local
-    return Repository(folder, main, origin)
+    # git writes this file once, when it makes the repository.
+    made = signature_of(f"{common}/description")
+    return Repository(folder, main, origin, made and f"{made.inode} {made.modified_ns}")
 
 
 def _git_folder(folder: str) -> str | None:

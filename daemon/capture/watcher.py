@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from watchdog import events
@@ -19,6 +20,7 @@ from ..store import files
 from ..store.database import Database
 from .settings import Settings
 from .signatures import signature_of
+from .walking import Walk, walk
 
 POLL_SECONDS = 2  # for active files: macOS reports no append while the writer keeps one open
 SCAN_SECONDS = 60
@@ -49,10 +51,29 @@ class Watcher(events.FileSystemEventHandler):
         self._wake, self._stopped = threading.Event(), False
         with database.read() as db:
             self._signatures = files.signatures(db)
+            self._profile_folders = files.profile_folders(db)
+        self._walk = Walk()
 
     def folders(self) -> list[str]:
-        wanted = [*map(str, transcript_folders()), *self._settings.config.watch_folders]
+        wanted = [
+            *map(str, transcript_folders()),
+            *self._profile_folders,
+            *self._settings.config.watch_folders,
+        ]
         return list(dict.fromkeys(map(os.path.realpath, wanted)))
+
+    def remember(self, folders: Iterable[str]) -> None:
+        """Watch a profile's folders from now on, whichever profile starts the daemon."""
+        with self._lock:
+            wanted = list(dict.fromkeys([*self._profile_folders, *folders]))
+            if wanted != self._profile_folders:
+                with self._database.write(bookkeeping=True) as db:
+                    files.set_profile_folders(db, wanted)
+                self._profile_folders = wanted
+
+    def refused_folders(self) -> dict[str, str]:
+        """Those that the last scan could not list, with the system's reason."""
+        return self._walk.refused
 
     def start(self) -> None:
         self._observer.start()
@@ -64,7 +85,7 @@ class Watcher(events.FileSystemEventHandler):
         self._wake.set()
 
     def hint(self, path: str) -> None:
-        self._hints.add(path)
+        self._hints.add(self._walk.as_walked(path))
         self._wake.set()
 
     def scan_soon(self) -> None:
@@ -80,12 +101,9 @@ class Watcher(events.FileSystemEventHandler):
     def scan(self) -> None:
         with self._lock:
             self._next_scan = time.monotonic() + SCAN_SECONDS
-            present = {
-                os.path.join(folder, name)
-                for root in self.folders()
-                for folder, _, names in os.walk(root)
-                for name in names
-            }
+            self.remember(map(str, transcript_folders()))
+            walked = walk(self.folders())
+            present, self._walk = walked.files, replace(walked, files=set())
             self._reconsider_ignored()
             self._check(sorted(present | self._signatures.keys()), files.BACKLOG)
 
@@ -113,7 +131,7 @@ class Watcher(events.FileSystemEventHandler):
     def _follow_folders(self) -> bool:
         """Watch folders that have appeared or been made anew. True if there were any."""
         inodes = {}
-        for folder in self.folders():
+        for folder in [*self.folders(), *self._walk.links]:
             with contextlib.suppress(OSError):
                 found = os.stat(folder)
                 # A folder that is made again may get its old inode back, but not its old time.
@@ -162,6 +180,6 @@ class Watcher(events.FileSystemEventHandler):
     def _reconsider_ignored(self) -> None:
         ignore = self._settings.ignore()
         with self._database.read() as db:
-            for path, session, cwd in files.ignored(db):
-                if not ignore.hides(cwd, session, path):
+            for path, ignored in files.ignored(db):
+                if ignore.lets_in_again(ignored, path):
                     self._signatures[path] = "to be read again"

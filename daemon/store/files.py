@@ -5,9 +5,13 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ...tasks.records import Chunk
+from . import meta
 from .database import Connection, column, single
 
 LIVE, BACKLOG = 0, 1  # ranks in the line
+
+Ignored = list[tuple[str, str | None]]  # each session and folder that was kept out
 
 
 class Sighting(NamedTuple):
@@ -20,6 +24,7 @@ class File(NamedTuple):
     path: str
     signature: str
     cursor: str | None
+    ignored: Ignored
 
 
 def signatures(db: Connection) -> dict[str, str]:
@@ -46,28 +51,39 @@ def to_capture(db: Connection, rank: int, limit: int) -> list[int]:
 
 
 def get(db: Connection, id: int) -> File | None:
-    row = db.execute("SELECT path, signature, cursor FROM files WHERE id = ?", [id]).fetchone()
-    return File(os.fsdecode(row[0]), row[1], row[2]) if row else None
+    query = "SELECT path, signature, cursor, ignored FROM files WHERE id = ?"
+    row = db.execute(query, [id]).fetchone()
+    return File(os.fsdecode(row[0]), row[1], row[2], _ignored(row[3])) if row else None
 
 
-def advance(db: Connection, id: int, file: File, cursor: str, skipped: int, more: bool) -> None:
+def advance(db: Connection, id: int, file: File, chunk: Chunk) -> None:
     """A long file goes to the back of the line; one that changed meanwhile keeps its rank."""
+    kept_out = json.dumps(file.ignored) if file.ignored else None
     db.execute(
-        "UPDATE files SET cursor = ?, skipped = ?, ignored = NULL, "
+        "UPDATE files SET cursor = ?, skipped = ?, problem = nullif(?, ''), ignored = ?, "
         "rank = CASE WHEN ? THEN rank + 1 WHEN signature != ? THEN rank END WHERE id = ?",
-        [cursor, skipped, more, file.signature, id],
+        [chunk.cursor, chunk.skipped, chunk.problem, kept_out, chunk.more, file.signature, id],
     )
 
 
-def set_ignored(db: Connection, id: int, session: str, cwd: str | None) -> None:
-    query = "UPDATE files SET ignored = ?, rank = NULL WHERE id = ?"
-    db.execute(query, [json.dumps([session, cwd]), id])
-
-
-def ignored(db: Connection) -> list[tuple[str, ...]]:
-    """The path, session and working directory of each file that was kept out."""
+def ignored(db: Connection) -> list[tuple[str, Ignored]]:
     rows = db.execute("SELECT path, ignored FROM files WHERE ignored IS NOT NULL")
-    return [(os.fsdecode(path), *json.loads(details)) for path, details in rows]
+    return [(os.fsdecode(path), _ignored(listed)) for path, listed in rows]
+
+
+def problems(db: Connection) -> dict[str, str]:
+    """The files of which nothing could be made, each with the reason."""
+    rows = db.execute("SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path")
+    return {os.fsdecode(path): problem for path, problem in rows}
+
+
+def profile_folders(db: Connection) -> list[str]:
+    """The transcript folders of every profile that we were ever run in."""
+    return list(json.loads(meta.get(db, "profile folders", "[]")))
+
+
+def set_profile_folders(db: Connection, folders: list[str]) -> None:
+    meta.put(db, "profile folders", json.dumps(folders))
 
 
 def drop(db: Connection, paths: Iterable[str]) -> None:
@@ -76,3 +92,7 @@ def drop(db: Connection, paths: Iterable[str]) -> None:
 
 def skipped_lines(db: Connection) -> int:
     return int(single(db.execute("SELECT total(skipped) FROM files")))
+
+
+def _ignored(listed: str | None) -> Ignored:
+    return [(session, folder) for session, folder in json.loads(listed or "[]")]

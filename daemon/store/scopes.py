@@ -4,6 +4,10 @@ from . import meta
 from .database import Connection, column, single
 
 GLOBAL = 1
+_TABLES_WITH_A_SCOPE = (
+    "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c "
+    "WHERE t.type = 'table' AND c.name = 'scope'"
+)
 
 
 def find(db: Connection, name: str) -> int | None:
@@ -21,6 +25,20 @@ def ensure_current(db: Connection, name: str) -> int:
     """Also knows a project by a name that it has outgrown."""
     former = single(db.execute("SELECT scope FROM former_names WHERE name = ?", [name]))
     return find(db, name) or former or ensure(db, name)
+
+
+def latest_name(db: Connection, name: str) -> str:
+    """What the project is called that has this name, or had it."""
+    former = single(db.execute("SELECT scope FROM former_names WHERE name = ?", [name]))
+    return name_of(db, former) if former and not find(db, name) else name
+
+
+def merged_into(db: Connection, name: str) -> str | None:
+    query = (
+        "SELECT s.name FROM former_names f JOIN scopes s ON id = scope WHERE f.name = ? AND merged"
+    )
+    into: str | None = single(db.execute(query, [name]))
+    return into
 
 
 def name_of(db: Connection, id: int) -> str:
@@ -54,12 +72,41 @@ def assign_folder(db: Connection, path: str, name: str) -> None:
     db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [path, ensure(db, name)])
 
 
+def folders(db: Connection) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, path in db.execute("SELECT name, path FROM folders JOIN scopes ON id = scope"):
+        found.setdefault(name, []).append(path)
+    return found
+
+
+def of_checkout(db: Connection, identity: str) -> tuple[str, str] | None:
+    """The name that it last gave its project, and the one that the project has."""
+    query = "SELECT c.name, s.name FROM checkouts c JOIN scopes s ON id = scope WHERE identity = ?"
+    names: tuple[str, str] | None = db.execute(query, [identity]).fetchone()
+    return names
+
+
+def is_of_checkout(db: Connection, name: str) -> bool:
+    return bool(single(db.execute("SELECT 1 FROM checkouts WHERE name = ?", [name])))
+
+
+def assign_checkout(db: Connection, identity: str, own_name: str, name: str) -> None:
+    query = "INSERT OR REPLACE INTO checkouts VALUES (?, ?, ?)"
+    db.execute(query, [identity, own_name, ensure(db, name)])
+
+
+def merge(db: Connection, old_name: str, new_name: str) -> None:
+    """At the user's word, so the old name leads to the new one from now on."""
+    move(db, old_name, new_name)
+    db.execute("UPDATE former_names SET merged = 1 WHERE name = ?", [old_name])
+
+
 def move(db: Connection, old_name: str, new_name: str) -> None:
     """Rename a scope, or merge it into the one that has the new name."""
     old, new = find(db, old_name), find(db, new_name)
     if old is None:
         return
-    db.execute("INSERT OR REPLACE INTO former_names VALUES (?, ?)", [old_name, old])
+    db.execute("INSERT OR REPLACE INTO former_names (name, scope) VALUES (?, ?)", [old_name, old])
     if new is None:
         db.execute("UPDATE scopes SET name = ? WHERE id = ?", [new_name, old])
         return
@@ -68,7 +115,12 @@ def move(db: Connection, old_name: str, new_name: str) -> None:
         "WHERE rowid IN (SELECT id FROM items WHERE scope = ?)",
         [f"_{old} ", f"_{new} ", old],
     )
-    for table in ("folders", "former_names", "sessions", "items", "vectors"):
-        db.execute(f"UPDATE {table} SET scope = ? WHERE scope = ?", [new, old])
+    db.execute(  # a choice in one may have been changed in the other
+        "UPDATE memories SET compared = 0 WHERE status = 'active' AND type != 'summary' "
+        "AND origin != 'work' AND id IN (SELECT id FROM items WHERE scope = ?)",
+        [old],
+    )
+    for table in column(db.execute(_TABLES_WITH_A_SCOPE)):
+        db.execute(f"UPDATE OR REPLACE {table} SET scope = ? WHERE scope = ?", [new, old])
     db.execute("DELETE FROM scopes WHERE id = ?", [old])
     meta.start_epoch(db)

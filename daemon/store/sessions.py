@@ -51,6 +51,11 @@ def after(db: Connection, id: int, limit: int) -> list[Stored]:
     return [Stored(*row) for row in rows]
 
 
+def places(db: Connection) -> list[tuple[str | None, str, str | None]]:
+    """The folder, uid and transcript of each."""
+    return db.execute("SELECT cwd, uid, path FROM sessions").fetchall()
+
+
 def ensure(db: Connection, session: Session, scope: int, path: str | None = None) -> Stored:
     query = f"{_SELECT} WHERE uid = ? AND scope = ?"
     if (row := db.execute(query, [session.id, scope]).fetchone()) is None:

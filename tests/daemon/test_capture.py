@@ -2,8 +2,11 @@ import json
 import os
 import random
 import shutil
+import subprocess
 
-from benchmarks.harness import Transcript
+import pytest
+
+from benchmarks.harness import COMMAND, Transcript
 from tests.helpers import eventually, exported, found, hits, hook, memories, said
 
 STREAMED = "We decided that exports are streamed, to keep memory low"
@@ -209,3 +212,69 @@ def test_an_unreadable_transcript_fails_alone_and_is_reported(home, app):
     assert "capture job failed" in done.stderr
     bad.unlink()
     assert home.sync()["failed"] == 0
+
+
+def test_a_linked_project_folder_is_read_once_and_a_loop_does_no_harm(home, app):
+    transcript = Transcript(real := home.path / "dotfiles/app", app)
+    transcript.say("Behind a link")
+    home.converse(app, "In plain sight")
+    Transcript(home.path / ".claude/other", app).say("Not below the watched folder")
+    for name, target in {"app": real, "twice": real, "up": "..", "self": "self"}.items():
+        (home.transcripts / name).symlink_to(target)
+    (real / "back").symlink_to(home.transcripts)
+    with transcript.path.open("a") as file:
+        file.write("a broken line\n")
+    assert sorted(said(home)) == ["Behind a link", "In plain sight"]
+    hook(home, "Stop", app, transcript.session, transcript_path=str(transcript.path))
+    Transcript(real, app).say("A new file behind it")
+    eventually(lambda: home.ask("status")["messages"] == 3, 20)
+    assert (home.ask("status")["skipped_lines"], home.sync()["problems"]) == (1, [])
+
+
+def test_both_profiles_are_read_whichever_starts_the_daemon(home, app):
+    home.converse(app, "In the first profile")
+    home.sync()
+    first, second = home.env, home.env | {"CLAUDE_CONFIG_DIR": str(home.path / "work")}
+    Transcript(home.path / "work/projects/app", app).say("In the second")
+    home.env = second
+    assert "is not watched" in home.run("doctor", check=False).stdout
+    home.run("init")
+    assert home.ask("status")["messages"] == 2
+    for home.env, count in ((first, 4), (second, 6)):
+        home.stop()
+        home.converse(app, f"First, {count}")
+        Transcript(home.path / "work/projects/app", app).say(f"Second, {count}")
+        assert home.sync()["messages"] == count
+
+
+def test_files_that_yield_nothing_are_named_until_they_are_mended_or_ignored(home, app):
+    wide = home.converse(app, "Saved by Notepad").path
+    wide.write_text(text := wide.read_text(), encoding="utf-16")
+    (strange := home.transcripts / "strange.jsonl").write_text('{"speaker": "me", "says": "a b"}\n')
+    assert {one["path"] for one in home.sync()["unread"]} == {str(wide), str(strange)}
+    for command in ("status", "doctor"):
+        printed = home.run(command, check=False).stdout
+        assert (printed.count(wide.name), printed.count(strange.name)) == (1, 1)
+        assert "UTF-16" in printed
+    wide.write_text(text)
+    (home.path / ".claude-memignore").write_text("strange.jsonl\n")
+    assert (said(home), home.sync()["problems"]) == (["Saved by Notepad"], [])
+    assert "matches no" not in home.run("doctor").stdout
+
+
+@pytest.mark.parametrize("mode", [0o000, 0o400])
+def test_a_folder_that_may_not_be_listed_is_named(home, app, mode):
+    if os.getuid() == 0:  # root may list anything, until it gives that up
+        limited = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search", COMMAND]
+        if not shutil.which("setpriv") or subprocess.run([*limited, "--version"]).returncode:
+            pytest.skip("root cannot give up its right to list every folder here")
+        subprocess.run([*limited, "daemon", "start"], env=home.env, check=True)
+    (locked := home.path / "locked").mkdir()
+    Transcript(locked, app).say("Behind a lock")
+    locked.chmod(mode)
+    home.transcripts.mkdir(parents=True)
+    (home.transcripts / "locked").symlink_to(locked)
+    assert "projects/locked. The folder cannot be listed" in home.sync()["problems"][0]
+    assert "~/.claude/projects/locked" in home.run("doctor", check=False).stdout
+    locked.chmod(0o700)
+    assert (said(home), home.sync()["problems"]) == (["Behind a lock"], [])

@@ -1,12 +1,24 @@
 import json
 import shutil
 import subprocess
+import unicodedata
 
 import pytest
 
 from benchmarks.harness import COMMAND
 from claude_mem.daemon.capture.ignore import Ignore
-from tests.helpers import files_holding, found, hook, injected, memories, refusal, said
+from tests.helpers import (
+    eventually,
+    files_holding,
+    found,
+    git,
+    hook,
+    injected,
+    memories,
+    refusal,
+    repository,
+    said,
+)
 
 KEY = "sk-" + "ant-api03-" + "Zq7canary0Key" * 4
 
@@ -157,6 +169,90 @@ def test_ignore_files_follow_gitignore(tmp_path, monkeypatch, where, patterns, h
     assert (
         ignore.hides(f"{tmp_path}/src/app/secret/sub", "abc-123", "/logs/abc-123.jsonl") == hidden
     )
+
+
+@pytest.mark.parametrize(
+    ("where", "line"),
+    [
+        ("", "~/src/work/nda/"),
+        ("", "src/work"),
+        ("", "~/src/*/nda/**"),
+        ("", "$HOME/src/work/"),
+        ("", "${HOME}/src/work/nda"),
+        ("", "./src/work/"),
+        ("", '"~/src/work/nda/"'),
+        ("", "'{home}/src/work'  # a client's"),
+        ("", "  nda/\t"),
+        ("", "~\\src\\work\\"),
+        ("", "~//src/work"),
+        ("", unicodedata.normalize("NFC", "Müller/")),
+        ("", unicodedata.normalize("NFD", "Café/")),
+        ("", unicodedata.normalize("NFC", "~/src/work/nda/Müller")),
+        ("disk/nda", ""),
+        ("disk/nda", "."),
+        ("disk/nda", "./"),
+        ("disk/nda", "* # all of it"),
+        ("disk", "./nda/"),
+        ("disk", "{home}/disk/nda"),
+        ("disk", "~/src/work/nda"),
+    ],
+)
+def test_a_line_is_honoured_as_it_was_meant(tmp_path, monkeypatch, where, line):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    private = tmp_path / "disk/nda" / unicodedata.normalize("NFD", "Müller") / "Café"
+    for folder in (private, public := tmp_path / "src/open"):
+        folder.mkdir(parents=True)
+    (tmp_path / "src/work").symlink_to(tmp_path / "disk")
+    text = line.replace("{home}", str(tmp_path))
+    (tmp_path / where / ".claude-memignore").write_text(text, encoding="utf-8")
+    ignore = Ignore(tmp_path / "config")
+    assert (ignore.hides(str(private)), ignore.hides(str(public))) == (True, False)
+    assert not [problem for problem in ignore.problems() if str(tmp_path) in problem]
+
+
+def test_the_worktrees_of_an_ignored_repository_are_ignored(home, app):
+    git("worktree", "add", branch := home.path / "elsewhere", cwd=repository(app))
+    (app / ".claude-memignore").write_text("*\n")
+    home.converse(branch, "Said in a worktree")
+    assert said(home) == []
+
+
+def test_a_command_shows_what_is_ignored_and_why(home, app):
+    nda = home.project("nda")
+    home.converse(nda, "Kept out")
+    (home.path / ".claude-memignore").write_text("# clients\n~/src/nda\n~/src/ndaa\n$WORK/x\n")
+    assert said(home) == []
+    shown = json.loads(home.run("ignored", "--json", cwd=app).stdout)
+    assert not shown["here"]["ignored"]
+    assert [
+        (one["line"], one["folders"], one["sessions"], bool(one["advice"]), bool(one["problem"]))
+        for one in shown["rules"]
+    ] == [(2, [str(nda)], 1, False, False), (3, [], 0, True, False), (4, [], 0, False, True)]
+    printed = home.run("ignored", cwd=nda).stdout
+    assert f"{nda} is ignored by {home.path}/.claude-memignore, line 2" in printed
+
+
+def test_capture_waits_while_the_config_cannot_be_read(home, app):
+    home.sync()
+    home.paths.config.write_text('forbidden_keywords = ["Heron"\n')
+    home.converse(app, "Heron canary", "Harmless")
+    eventually(lambda: "capture is blocked" in home.paths.log.read_text())
+    assert files_holding(home, "canary") == []
+    home.configure(forbidden_keywords=["Heron"])
+    assert said(home) == ["Harmless"]
+
+
+def test_a_forbidden_chinese_keyword_is_refused_in_an_ascii_locale(home):
+    home.configure(forbidden_keywords=["苍鹭"])
+    home.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    folder = home.project("项目")
+    for text, stdin in (("苍鹭 canary", ""), ("-", "苍鹭 canary")):
+        done = home.run("remember", text, stdin=stdin, cwd=folder, check=False)
+        assert "forbidden_keywords" in done.stderr
+    home.run("remember", "周二发布", cwd=folder)
+    assert [(one["text"], one["scope"]) for one in memories(home)] == [
+        ("周二发布", f"project:{folder}")
+    ]
 
 
 def test_no_dependency_keeps_a_device_id_or_events_to_send_later(home, app):

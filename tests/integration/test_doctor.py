@@ -24,7 +24,9 @@ def test_a_working_installation_has_advice_at_most_and_is_safe_to_paste(home, ap
     home.sync()
     found = examine(home)
     assert found["advice"].keys() == {"service", "claude-code"} and not found["problem"]
-    assert {"config", "daemon", "queue", "model", "database", "folders"} <= found["ok"].keys()
+    assert {"config", "daemon", "queue", "model", "sqlite", "database", "folders"} <= found[
+        "ok"
+    ].keys()
     report = home.run("doctor").stdout
     assert "~/.claude/projects" in report and "Heron" not in report
 
@@ -86,3 +88,35 @@ def test_it_reports_when_the_daemon_cannot_run(home):
 def test_a_long_silent_queue_is_a_problem_if_work_waits(jobs, failed, state):
     status = {"jobs": jobs, "pending": sum(jobs.values()), "failed": failed}
     assert check_queue(status | {"last_job": "2020-01-01T00:00:00+00:00"}).state == state
+
+
+def test_ignore_lines_that_cannot_work_are_named(home, app):
+    home.converse(app, "A conversation")
+    write(home.path / ".claude-memignore", "~/src/app/docs/\n$WORK/nda/\n~/src/other\n")
+    write(app / ".claude-memignore", "# nothing yet\n")
+    home.project("other")
+    home.sync()
+    found = examine(home)
+    assert list(found["problem"]) == ["ignore"]
+    assert "line 2 ($WORK/nda/): $WORK is not expanded" in found["problem"]["ignore"][0]
+    unmatched, empty = found["advice"]["ignore"]
+    assert "line 1 (~/src/app/docs/): it matches no" in unmatched
+    assert empty.startswith("~/src/app/.claude-memignore: it has no rule")
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("sqlite3.sqlite_version_info = (3, 31, 1)", "3.35 or later"),
+        (
+            "class Bare(sqlite3.Connection):\n"
+            "    execute = lambda db, sql: db.cursor().execute('SELECT 1 WHERE 0')\n"
+            "sqlite3.connect = Bare",
+            "without FTS5",
+        ),
+    ],
+)
+def test_an_sqlite_that_will_not_do_is_named(home, change, told):
+    write(home.path / "other-sqlite/sitecustomize.py", f"import sqlite3\n{change}\n")
+    home.env["PYTHONPATH"] = str(home.path / "other-sqlite")
+    assert told in examine(home)["problem"]["daemon"][0]

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ....client.errors import MemError
 from ....tasks.admit import admit, sanitize
-from ...capture.projects import PROJECT, project_of, real_folder
+from ...capture.projects import PROJECT, current_folder, folder_moved_to, project_of, real_folder
 from ...store import items, scopes, sessions
 from ...store.database import Connection
 from ...store.items import Item, Memory, Scopes
@@ -45,11 +45,26 @@ class Reach(NamedTuple):
     ignored: bool = False  # the project is, so only the global memories are left
 
 
-def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
-    """The one scope that is meant: the given one, else the project of `cwd`, else global."""
+def given_folder(cwd: str | None) -> str | None:
     folder = real_folder(cwd)
     if cwd and folder is None:
         raise MemError("bad_request", "`cwd` should be a full path.")
+    return folder
+
+
+def folder_now(app: App, cwd: str | None, session: str | None) -> str | None:
+    """Where the conversation is that was in `cwd`. With no id, the one that spoke last."""
+    if (folder := given_folder(cwd)) is None:
+        return None
+    if session is None:
+        return folder_moved_to(app.database, folder)
+    ignore = app.settings.ignore()
+    return current_folder(app.database, ignore, folder, sanitize(session), typed=False)
+
+
+def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
+    """The one scope that is meant: the given one, else the project of `cwd`, else global."""
+    folder = given_folder(cwd)
     if scope == "global" or (scope is None and folder is None):
         return "global"
     if scope in (None, "project"):
@@ -58,7 +73,8 @@ def scope_name(app: App, scope: str | None, cwd: str | None) -> str:
         return project_of(app.database, folder)
     if not re.fullmatch(r"(?:project|session):.{1,4096}", name := sanitize(scope or "")):
         raise MemError("bad_request", "A scope is global, project, project:NAME or session:ID.")
-    return name
+    with app.database.read() as db:
+        return scopes.latest_name(db, name)
 
 
 def reach_of(app: App, scope: str | None, cwd: str | None, every: bool) -> Reach:

@@ -8,12 +8,15 @@ from pydantic import Field
 
 from ....client.protocol import Json
 from ....client.release import RELEASE
+from ....tasks.admit import sanitize
+from ...capture.projects import LONGEST_PATH
 from ...jobs import llm, summarize
 from ...jobs.batches import due_batches
 from ...jobs.prepare import Prepare
 from ...recall.periods import DAY
 from ...store import embeddings, files, memories, messages, meta, sessions, statistics
 from ...store.database import Connection
+from ...store.requirements import require_sqlite
 from ..app import App
 from .shapes import iso
 
@@ -30,6 +33,7 @@ def status(app: App) -> Json:
     failed = {task: why for queue in app.queues for task, why in queue.failed.copy().items()}
     with app.database.read() as db:
         totals, left = statistics.totals(db), _work_left(app, db)
+        unread = _unread(app, db)
         skipped, tokens, recovery = (
             files.skipped_lines(db),
             llm.tokens_today(db),
@@ -51,6 +55,7 @@ def status(app: App) -> Json:
         ),
         *filter(None, [app.watcher.problem, recovery]),
         *app.settings.ignore().problems(),
+        *(f"Nothing is read from {one['path']}. {one['why']}" for one in unread[:SHOWN_FAILURES]),
     ]
     state = "ready" if embedder else "unavailable" if "embedder" in blocked else "loading"
     return {
@@ -62,6 +67,7 @@ def status(app: App) -> Json:
         "jobs": jobs,
         "last_job": iso(max(queue.last_progress for queue in app.queues)),
         "skipped_lines": skipped,
+        "unread": unread,
         "problems": problems,
         "model": {"name": config.embedding_model, "state": state},
         "llm": None
@@ -76,18 +82,43 @@ def status(app: App) -> Json:
         ],
         "config": str(app.paths.config),
         "database": str(app.database.path),
+        "sqlite": require_sqlite(),
         "socket": str(app.paths.socket),
     }
 
 
-def sync(app: App, wait: Annotated[float, Field(ge=0, le=DAY)] = DAY, scan: bool = True) -> Json:
-    """The status once nothing more can be done, or after `wait` seconds."""
+def sync(
+    app: App,
+    wait: Annotated[float, Field(ge=0, le=DAY)] = DAY,
+    scan: bool = True,
+    profile: tuple[Annotated[str, Field(pattern="^/", max_length=LONGEST_PATH)], ...] = (),
+) -> Json:
+    """The status once nothing more can be done, or after `wait` seconds.
+
+    The transcript folders of the caller's `profile` are watched from then on.
+    """
+    if profile:
+        app.watcher.remember(map(sanitize, profile))
     if scan:
         app.watcher.scan()
         app.deferred.settle()
         for queue in app.queues:
             queue.try_again()
     return {"done": app.wait_until_idle(wait)} | status(app)
+
+
+def _unread(app: App, db: Connection) -> list[Json]:
+    """The folders and files that may hold conversations, and yield none."""
+    reasons = {
+        folder: f"The folder cannot be listed: {why}. Mend its permissions."
+        for folder, why in app.watcher.refused_folders().items()
+    }
+    ignore = app.settings.ignore()
+    return [
+        {"path": path, "why": why}
+        for path, why in (reasons | files.problems(db)).items()
+        if not ignore.hides(None, None, path)
+    ]
 
 
 def _work_left(app: App, db: Connection) -> dict[str, int]:
