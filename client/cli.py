@@ -33,6 +33,8 @@ COMMANDS = {
     "wipe": "erase:wipe",
     "injections": "activity:injections",
     "dismiss": "activity:dismiss",
+    "projects": "projects:projects",
+    "ignored": "projects:ignored",
     "ui": "ui:ui",
     "export": "transfer:export",
     "import": "transfer:import_file",

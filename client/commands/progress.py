@@ -1,5 +1,6 @@
 """Progress of long work, on stderr."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 
 from ..connection import request
 from ..errors import MemError
+from ..paths import transcript_folders
 from ..protocol import Json
 from ..terminal import note
 
@@ -51,7 +53,7 @@ def waiting(label: str) -> Iterator[Callable[[str], None]]:
 def catch_up() -> Json:
     """Scan, wait until nothing more can be done, and return the status."""
     with waiting("Looking for transcripts") as update:
-        status = request("sync", wait=0.5)
+        status = request("sync", wait=0.5, profile=list(map(os.path.abspath, transcript_folders())))
         while not status["done"]:
             update(describe_work(status["jobs"]).capitalize() or "Finishing")
             status = request("sync", wait=0.5, scan=False)

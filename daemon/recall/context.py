@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any as State
 
-from ..capture.projects import project_of, real_folder
+from ..capture.projects import current_folder, project_of
 from ..store import injections, messages
 from ..store.database import Connection
 from ..store.items import Item
@@ -48,7 +48,8 @@ def inject(
     repeat: bool = False,
 ) -> Injection:
     """The brief, what bears on a prompt, or both within one budget."""
-    folder, ignore, config = real_folder(cwd), state.settings.ignore(), state.settings.config
+    ignore, config = state.settings.ignore(), state.settings.config
+    folder = current_folder(state.database, ignore, cwd, session)
     if ignore.hides(folder, session):
         return Injection(note="A .claude-memignore file keeps this folder or conversation out.")
     project = project_of(state.database, folder)

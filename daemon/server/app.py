@@ -20,6 +20,7 @@ from ..recall.search import Searcher
 from ..store import items, statistics, versions
 from ..store.backups import Backups
 from ..store.deferred import Deferred
+from ..store.requirements import require_sqlite
 from ..store.tombstones import Tombstones
 from .schedule import VERSIONS, local_jobs, slow_jobs
 
@@ -32,6 +33,7 @@ class App:
     def __init__(self, paths: Paths, restart: Callable[[], None]) -> None:
         self._restart, self._starting = restart, threading.Lock()
         self.paths = paths
+        require_sqlite()
         self.settings = Settings(paths.config)
         self.backups = Backups(paths.data)
         self.database = self.backups.open_database()

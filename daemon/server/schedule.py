@@ -15,6 +15,7 @@ from ..jobs.extract import Extract
 from ..jobs.files import CheckFiles
 from ..jobs.prepare import Prepare
 from ..jobs.refine import Refine
+from ..jobs.scrub import Scrub
 from ..jobs.split import Split
 from ..jobs.summarize import Summarize
 from ..jobs.trace import Trace
@@ -39,6 +40,7 @@ def local_jobs(app: "App") -> list[Job]:
     database, settings, models = app.database, app.settings, app.models
     capture, embed = Capture(database, settings, app.admission), Embed(database, models)
     split = Split(database)
+    scrub = Scrub(app.eraser)
     extract = Extract(database, settings, app.admission, models, app.compare)
     compare, trace = Compare(database, models, app.compare), Trace(database, app.index, models)
     summarize = Summarize(database, settings, app.admission, models)
@@ -47,6 +49,7 @@ def local_jobs(app: "App") -> list[Job]:
     jobs = [
         Job("capture", partial(capture.due, rank=files.LIVE), capture.run),
         Job("capture", partial(capture.due, rank=files.BACKLOG), capture.run),
+        Job("scrub", scrub.due, scrub.run),
         Job("expire", upkeep.expired, upkeep.expire),
         Job("extract", extract.just_said, extract.run),
         Job("cure", cure.due, cure.run),

@@ -15,7 +15,19 @@ from ....client.release import RELEASE
 from ....tasks.queue import describe, is_disk_full
 from ...store.database import is_damage
 from ..app import App
-from . import activity, browse, conversation, curate, erase, health, recall, save, transfer, work
+from . import (
+    activity,
+    browse,
+    conversation,
+    curate,
+    erase,
+    health,
+    projects,
+    recall,
+    save,
+    transfer,
+    work,
+)
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +87,10 @@ OPERATIONS = {
     "wipe": Operation(erase.wipe),
     "export": Operation(transfer.export),
     "import": Operation(transfer.import_file),
+    "projects": Operation(projects.projects),
+    "merge": Operation(projects.merge),
+    "where": Operation(projects.where),
+    "ignored": Operation(projects.ignored),
     "status": Operation(health.status),
     "sync": Operation(health.sync),
 }
