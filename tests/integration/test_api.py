@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from claude_mem.client import MemError, Memory
+from claude_mem.client import Commit, MemError, Memory
 from tests.integration.mock_model import serving
 from tests.integration.support import code_blocks
+from tests.work.support import Worker
 
 
 def messages(home):
@@ -71,3 +72,17 @@ def test_everyday_commands_import_nothing_heavy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"claude_mem.client.api", "mcp", "pydantic", "tomlkit", "rich"} & set(loaded)
+
+
+def test_earlier_work_is_listed_and_handed_over(at_home, app):
+    worker = Worker(at_home, app, "Make the CSV export handle large accounts", 1, "streaming")
+    worker.edit(app / "export.py").run("git commit -am Stream", "[streaming 4f2a9c1] Stream")
+    worker.say("The exporter now writes rows in batches.")
+    at_home.sync()
+    memory = Memory(app)
+    memory.record("What is the state of the exporter?", "I will look it up.")
+    (session,) = memory.sessions(branch="streaming")
+    assert (session.id, session.files) == (worker.session, ("export.py",))
+    assert session.commits == (Commit("4f2a9c1", "Stream"),) and session.start < session.end
+    assert memory.handoff() == memory.handoff(session.id)
+    assert "rows in batches" in memory.handoff()

@@ -150,3 +150,16 @@ def test_init_offers_the_service_and_the_connection_only_at_a_terminal(home):
         home, "init", typing="y\ny\n"
     )  # the service fails here, which stops nothing
     assert "from every login" in shown and "Claude Code is connected" in shown
+
+
+def test_doctor_asks_those_without_the_failure_hook_to_connect_again(home):
+    home.run("connect", "--yes", "claude-code")
+    path = home.path / ".claude/settings.json"
+    settings = read(path)
+    (group,) = settings["hooks"].pop("PostToolUseFailure")
+    assert group["matcher"] == "Bash"
+    write(path, json.dumps(settings))
+    home.sync()
+    assert "`claude-mem connect claude-code` again" in home.run("doctor").stdout
+    home.run("connect", "--yes", "claude-code")
+    assert read(path)["hooks"]["PostToolUseFailure"] == [group]

@@ -35,7 +35,14 @@ def test_a_working_installation_has_advice_at_most_and_is_safe_to_paste(home, ap
     assert found["ok"]["claude-code"] == ["hooks: connected", "MCP server: connected"]
     assert found["advice"]["codex"] == ["hooks: not trusted yet"]
     with (home.path / ".codex/config.toml").open("a") as config:
-        for event in ("session_start", "user_prompt_submit", "stop", "pre_compact", "session_end"):
+        for event in (
+            "session_start",
+            "user_prompt_submit",
+            "stop",
+            "pre_compact",
+            "session_end",
+            "post_tool_use",
+        ):
             config.write(f'[hooks.state."{home.path}/.codex/hooks.json:{event}:0:0"]\n')
     assert "codex" not in examine(home)["advice"]
 

@@ -16,9 +16,9 @@ PORT = 8123
 URL = f"http://127.0.0.1:{PORT}"
 
 COMMANDS = {
-    "claude-code": ["claude", "--allowedTools", "mcp__claude-mem", "-p"],
+    "claude-code": ["claude", "--allowedTools", "mcp__claude-mem,Bash", "-p"],
     "codex": [
-        *["codex", "exec", "--dangerously-bypass-hook-trust"],
+        *["codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"],
         *["-c", "mcp_servers.claude-mem.required=true"],  # or its first turn does not wait for it
     ],
     "gemini": [
@@ -26,7 +26,7 @@ COMMANDS = {
         "-m",
         "gemini-2.5-flash",
         "--allowed-tools",
-        "mcp_claude-mem_get_memory",
+        "mcp_claude-mem_get_memory,run_shell_command",
         "-p",
     ],
 }
@@ -82,6 +82,7 @@ def talk(home, app):
     subprocess.run(["git", "init", "-q", app], check=True, env=home.env)
     write(home.path / ".codex/config.toml", CODEX_CONFIG)
     write(home.path / ".gemini/settings.json", GEMINI_SETTINGS)
+    home.configure(headless_counts=True)
     home.run("connect", "--yes", *COMMANDS)
     home.sync()
     # None of our variables: the entries have to find the daemon by themselves.
@@ -125,7 +126,9 @@ def test_what_one_client_is_told_reaches_them_all_and_is_not_captured_again(home
     home.sync()
     said = {one["text"] for one in stored(home, "message")}
 
-    home.configure(max_items=12, max_tokens=1200, receipt=True, reranker_model="")
+    home.configure(
+        headless_counts=True, max_items=12, max_tokens=1200, receipt=True, reranker_model=""
+    )
     question = "Why was the nightly backup slow?"
     for client in DECISIONS:
         recall = ["get_memory", {"query": "font of the badges"}]
