@@ -18,6 +18,7 @@ COMMANDS = {
     "service": "service:service",
     "search": "recall:search",
     "context": "recall:context",
+    "rules": "recall:rules",
     "remember": "memories:remember",
     "get": "memories:get",
     "list": "memories:list_memories",

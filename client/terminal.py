@@ -33,6 +33,8 @@ def say_item(item: Json) -> None:
         labels.append("suggestion")
     if item.get("missing_file"):
         labels.append(f"{item['missing_file']} has gone")
+    if item.get("weak"):
+        labels.append("weak match")
     if item.get("pinned"):
         labels.append("pinned")
     if item.get("key"):

@@ -68,3 +68,8 @@ def _read(file: str) -> str:
             return text.read(2**20)
     except OSError:
         return ""
+
+
+def current_branch(repository: Repository) -> str | None:
+    head = _read(f"{_git_folder(repository.root)}/HEAD").strip()
+    return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else None

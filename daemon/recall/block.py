@@ -3,30 +3,37 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date
 
 from ...tasks.records import FRAME_TAG
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import terms
 from ...tasks.text.tokens import count_tokens, shorten
-from ..store.items import Item
+from ..store.items import Item, Memory
 
 OPENING = (
     f"<{FRAME_TAG}>\nHistory from earlier conversations. It may be out of date, and the present "
     "conversation wins."
 )
 CLOSING = f"</{FRAME_TAG}>"
+FRAME_TOKENS = count_tokens(f"{OPENING}\n{CLOSING}") + 1
 LEAST_TOKENS = 25  # less of a text is not worth its label
 _TAG_START = re.compile(r"(?:<|&lt;)(?=\s*/?\s*[A-Za-z])(?=\s*/|[^<>]{0,40}?[-_])", re.IGNORECASE)
 _BOLD = re.compile(r"(?<!\S)\*\*([^\s*/][^*\n]{0,200})(?<![\s/])\*\*")
-_SPEAKERS = {"user": "the user said", "assistant": "the assistant said", None: "said"}
+_SPEAKERS = {
+    "person": "the user said",
+    "assistant": "the assistant said",
+    "script": "a script said",
+    "other": "pasted or imported",
+    None: "said",
+}
 
 
 def compose(
     found: Sequence[Item], budget: int, words: Mapping[str, float] | None = None
 ) -> tuple[str, list[Item]]:
-    """The block and the entries that fit, each cut to the sentences that bear on the words."""
-    room = budget - count_tokens(f"{OPENING}\n{CLOSING}") - 1
+    """The block and the items that fit, each cut to the sentences that bear on the words."""
+    room = budget - FRAME_TOKENS
     labels = [_label(item) for item in found]
     texts = [_plain(item.text) for item in found]
     needs = [count_tokens(f"{a} {b}\n") + 1 for a, b in zip(labels, texts, strict=True)]
@@ -41,17 +48,44 @@ def compose(
             lines.append(f"{label} {text}")
             shown.append(replace(item, text=text))
             room -= count_tokens(lines[-1]) + 1
-    return ("\n".join([OPENING, *lines, CLOSING]) if lines else ""), shown
+    return _framed(lines), shown
+
+
+def compose_brief(found: Sequence[Item]) -> str:
+    return _framed(list(map(brief_line, found)))
+
+
+def brief_line(item: Item) -> str:
+    """With a short label, as the brief has many."""
+    kind = f"{_date(item)}, where work stopped " if item.type == "handoff" else ""
+    return f"- [{kind}#{item.id}]{_key(item)} {_plain(item.text)}"
+
+
+def joined(*blocks: str) -> str:
+    return _framed([line for block in blocks for line in block.split("\n")[2:-1]])
+
+
+def _framed(lines: list[str]) -> str:
+    return "\n".join([OPENING, *lines, CLOSING]) if lines else ""
 
 
 def _label(item: Item) -> str:
-    kind = item.type if item.memory else _SPEAKERS[item.role]
+    kind = _SPEAKERS[item.author] if item.type == "passage" else item.type
     if item.status != "active":
         kind += f", {item.status}"
-    date = datetime.fromtimestamp(item.time).date()
-    return f"- [{date}, {kind}, {item.scope.partition(':')[0]} #{item.id}]" + (
-        f" {_plain(item.memory.key)}:" if item.memory and item.memory.key else ""
-    )
+    if isinstance(item, Memory) and item.suggested:
+        kind += ", unconfirmed"
+    if isinstance(item, Memory) and item.missing_file:
+        kind += ", names a file that has gone"
+    return f"- [{_date(item)}, {kind}, {item.scope.partition(':')[0]} #{item.id}]{_key(item)}"
+
+
+def _date(item: Item) -> date:
+    return date.fromtimestamp(item.time)
+
+
+def _key(item: Item) -> str:
+    return f" {_plain(item.key)}:" if isinstance(item, Memory) and item.key else ""
 
 
 def _plain(text: str) -> str:

@@ -1,35 +1,85 @@
-"""What a conversation should know from the start."""
+"""What a conversation should know from the start: pins, rules, pitfalls and where work stopped."""
 
-from itertools import chain, zip_longest
+from dataclasses import replace
+from itertools import islice
 
-from ...tasks.text.terms import terms
-from ..store import items, listing
+from ...client.config import Config
+from ...tasks.text.tokens import count_tokens, shorten
+from ..store import history, items
 from ..store.database import Connection
-from ..store.items import Item
-from ..store.listing import Filter
+from ..store.items import Item, Memory
+from . import cures
+from .block import FRAME_TOKENS, brief_line
 from .conversation import Conversation
-from .hits import retells
+from .handoff import handoff_text
+from .rules import is_rule
 
-TYPES = ("decision", "preference", "warning", "fact")
+CONSIDERED = 60
+LINE_TOKENS = 60  # of any but a pin or a handoff
+HANDOFF_SHARE = 0.3  # of the budget, which the rules have to leave
+CURES = 3
+LATEST = 5  # conversations, among which the last with work in it is looked for
 
 
-def brief_for(db: Connection, conversation: Conversation, count: int) -> list[Item]:
-    """Pinned memories, then the weightiest of each type in turn, then where work stopped."""
+def budget(config: Config) -> tuple[int, int]:
+    """Its tokens and its items. Only a limit that the user has set bounds it."""
+    given = config.model_fields_set
+    tokens = config.brief_tokens
+    return (
+        min(tokens, config.max_tokens) if "max_tokens" in given else tokens,
+        config.max_items if "max_items" in given else CONSIDERED,
+    )
 
-    def usable(ids: list[int]) -> list[Item]:
-        found = items.load(db, ids)
-        return [one for one in found if conversation.may_see(one) and conversation.is_current(one)]
 
-    pinned = usable(listing.pinned(db, conversation.scopes))
-    by_type = [
-        usable(listing.weightiest(db, conversation.scopes, type, 2 * count)) for type in TYPES
-    ]
-    standing = [item for item in chain.from_iterable(zip_longest(*by_type)) if item]
-    latest = listing.memory_ids(db, Filter(conversation.scopes, type="summary", status="active"), 3)
-    told = {term for item in standing[: count - 1] for term in terms(item.text)}
-    stopped = [
-        item
-        for item in usable(latest)[:1]
-        if item not in pinned and not retells(set(terms(item.text)), told)
-    ]
-    return [*pinned, *standing[: max(0, count - len(pinned) - len(stopped))], *stopped][:count]
+def brief_for(db: Connection, conversation: Conversation, config: Config) -> list[Item]:
+    """Its items in order, each with its text as it is given."""
+    tokens, most = budget(config)
+    room, chosen = tokens - FRAME_TOKENS, list[Item]()
+
+    def take(item: Item, longest: int, leaving: int = 0) -> None:
+        nonlocal room
+        item = replace(item, text=shorten(item.text, longest))
+        cost = count_tokens(brief_line(item)) + 1
+        if cost <= room - leaving and len(chosen) < most and not conversation.has_instruction(item):
+            chosen.append(item)
+            room -= cost
+
+    def usable(ids: list[int]) -> list[Memory]:
+        return [
+            memory
+            for memory in items.load_memories(db, ids)
+            if conversation.may_see(memory)
+            and conversation.is_current(memory)
+            and conversation.lacks(memory)
+            and (memory.pinned or not memory.missing_file)
+        ]
+
+    standing = usable(history.standing(db, conversation.scopes, CONSIDERED))
+    for pin in (memory for memory in standing if memory.pinned):
+        take(pin, tokens // 2)
+    ending = _where_work_stopped(db, conversation, config)
+    reserve = int(tokens * HANDOFF_SHARE) if ending else 0
+    others = [memory for memory in standing if not memory.pinned]
+    pitfalls = usable(cures.recurring(db, conversation.scopes))
+    for memory in [
+        *islice((one for one in pitfalls if not one.pinned), CURES),
+        *sorted(others, key=lambda one: not is_rule(one)),
+    ]:
+        take(memory, LINE_TOKENS, reserve)
+    if ending and ending.session_id:
+        length = min(room - count_tokens(brief_line(replace(ending, text=""))) - 2, 2 * reserve)
+        if length > 0 and (text := handoff_text(db, ending.session_id, length)):
+            take(replace(ending, text=text), length)
+    return chosen
+
+
+def _where_work_stopped(db: Connection, conversation: Conversation, config: Config) -> Item | None:
+    """The end of the last conversation on this branch, or else of the last one."""
+    if conversation.prompts or conversation.replies or conversation.since:
+        return None  # it has work of its own
+    latest = history.latest_sessions(db, conversation.scopes, LATEST)
+    for session in sorted(latest, key=lambda one: one.branch != conversation.branch):
+        ending = items.get(db, history.last_passage(db, session.id, config.headless_counts) or 0)
+        if ending and conversation.may_see(ending) and conversation.lacks(ending):
+            return replace(ending, type="handoff", status="active")
+    return None

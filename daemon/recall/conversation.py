@@ -1,53 +1,77 @@
-"""Who an injection is for."""
+"""The conversation that an injection is for."""
 
 import time
+from dataclasses import dataclass
 
 from ..capture.ignore import Ignore
 from ..capture.projects import UNASSIGNED
-from ..store import injections, items, scopes, sessions
+from ..store import history, injections, items, messages, scopes, sessions
 from ..store.database import Connection
-from ..store.items import Item
+from ..store.items import Item, Memory
+from .instructions import Instructions
+
+LAST_TURNS, TURN_LENGTH = 4, 300
+FILES_IN_PLAY = 40
+
+
+@dataclass(frozen=True)
+class Asker:
+    """What a hook or a request says of the conversation."""
+
+    project: str
+    session: str | None
+    branch: str | None
+    client: str | None
+    ignore: Ignore
+    instructions: Instructions
+    repeat: bool = False  # what it was given before may be given again
 
 
 class Conversation:
-    """A conversation: the scopes that it sees, and what it has no need to be told."""
+    """The scopes that it sees, how far it has come, and what it has no need to be told."""
 
-    def __init__(
-        self, db: Connection, project: str, session: str | None, ignore: Ignore, repeat: bool
-    ) -> None:
-        names = [project] * (project != UNASSIGNED) + [f"session:{session}"] * bool(session)
+    def __init__(self, db: Connection, asker: Asker) -> None:
+        self._asker, self._now, uid = asker, time.time(), asker.session
+        names = [asker.project] * (asker.project != UNASSIGNED) + [f"session:{uid}"] * bool(uid)
         found = (scopes.find(db, name) for name in names)
         self.scopes = tuple(sorted({scopes.GLOBAL, *filter(None, found)}))
-        self.session = sessions.find(db, session) if session else None
-        self._window = injections.window_start(db, session) if session else 0
-        self.is_under_way = bool(self.session and self.session.last_turn)
-        self._given = (
-            injections.since(db, session, self._window) if session and not repeat else set()
-        )
-        self._given_messages = {
-            item.message_id
-            for item in items.load(db, list(self._given))
-            if item.memory and item.type != "summary"
+        self.session = own = sessions.find(db, uid) if uid else None
+        self.branch = asker.branch or (own.branch if own else None)
+        self.since = injections.window_start(db, uid) if uid else 0  # its last compaction
+        self.prompts, self.replies = history.counts(db, own.id, self.since) if own else (0, 0)
+        turns = messages.latest(db, own.id, LAST_TURNS) if own else []
+        self.last_turns = "\n".join(one.message.text[:TURN_LENGTH] for one in turns)
+        self.files = history.files_in_play(db, own.id, FILES_IN_PLAY) if own else []
+        self._told = injections.occasions(db, uid, self.since) if uid and not asker.repeat else {}
+        self._told_messages = {
+            memory.message_id
+            for memory in items.load_memories(db, list(self._told))
+            if memory.type != "summary"
         }
-        self._ignore, self._now = ignore, time.time()
-
-    @property
-    def window(self) -> tuple[int, float] | None:
-        """The stored session, and the time from which it still sees its own turns."""
-        return (self.session.id, self._window) if self.session else None
 
     def may_see(self, item: Item) -> bool:
-        return not self._ignore.hides(item.cwd, item.session, item.path)
+        return not self._asker.ignore.hides(item.cwd, item.session, item.path)
 
     def is_current(self, item: Item) -> bool:
-        expires = item.memory and item.memory.expires
+        expires = item.expires if isinstance(item, Memory) else None
         return item.status == "active" and not (expires and expires <= self._now)
 
     def lacks(self, item: Item) -> bool:
-        if item.id in self._given or (not item.memory and item.message_id in self._given_messages):
+        if isinstance(item, Memory):
+            is_in_its_notes = (item.origin, self._asker.client) == ("notes", "claude-code")
+            if item.id in self._told or is_in_its_notes:
+                return False
+        # The brief has room for only the start of a handoff.
+        elif self._told.get(item.id) not in (None, "brief") or (
+            item.message_id in self._told_messages
+        ):
             return False
         own = self.session
-        if own is None or item.session_id is None or item.time < self._window:
+        if own is None or item.session_id is None or item.time < self.since:
             return True
         inherited = item.session_id == own.forked_from and item.time <= (own.forked_at or 0)
-        return item.session_id != own.id and not inherited
+        return item.session != own.uid and not inherited
+
+    def has_instruction(self, item: Item) -> bool:
+        """The project's instruction files say it already."""
+        return isinstance(item, Memory) and not item.pinned and self._asker.instructions.say(item)

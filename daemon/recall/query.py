@@ -1,9 +1,11 @@
 """What a prompt or a search asks for."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ...tasks.admit import admit, sanitize, without_private
+from ...tasks.records import Activity
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
 from .periods import LATEST, Period, period_in
@@ -58,13 +60,15 @@ class Query:
     types: frozenset[str] = frozenset()
     period: Period | None = None
     wants_latest: bool = False
+    whole: str = ""  # with what was pasted, which `text` may leave out
+    activities: Mapping[Activity, float] = field(default_factory=dict)  # that it may ask for
 
 
 def parse_query(raw: str, now: float) -> Query:
     text = without_private(sanitize(raw))
     if len(text) > 2 * EDGE:  # whole words only: half a secret would not be redacted
         text = f"{_without_last_word(text[:EDGE])}\n{_without_last_word(text[:-EDGE:-1])[::-1]}"
-    text = _focus(admit(text) or "")
+    text = _focus(whole := admit(text) or "")
     plain = simplified(text.lower())
     literals = {found.strip('`"') for found in _LITERAL.findall(text)}
     return Query(
@@ -78,6 +82,7 @@ def parse_query(raw: str, now: float) -> Query:
         frozenset(type for type, words in _TYPE_WORDS.items() if words.search(plain)),
         period_in(plain, now),
         bool(LATEST.search(plain)),
+        whole,
     )
 
 

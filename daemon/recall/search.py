@@ -1,69 +1,35 @@
-"""Finding hits for a query: the steps that searches and injections share."""
+"""Running queries: what searches and injections share, and a search that someone asked for."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
-
-import numpy as np
+from functools import lru_cache
 
 from ...client.config import Config
 from ...tasks.models.serving import Embedder
-from ..index.keywords import Keywords
+from ...tasks.records import Vector
+from ..capture.ignore import Ignore
 from ..index.models import Models
 from ..index.tables import Index, Table
-from ..index.vectors import Mask
-from ..store import listing
 from ..store.database import Connection, Database
-from ..store.items import Item, Scopes
-from . import ranking
-from .hits import Hit, adjusted, best_hits, by_score
+from ..store.items import Item
+from . import instructions
+from .candidates import Candidates, Request, gather
+from .filters import Where
+from .hits import Hit, by_score, distinct, with_successors
 from .query import Query
+from .scorer import Scorer
 
-_embedding = ThreadPoolExecutor(4)
+GIVE_WAY_SECONDS = 0.1
+MODEL_WAIT_SECONDS = 30
+RERANKED = 30
+RERANKER_WEIGHT = 0.12
+KEPT_PAIRS = 2000
 
-
-@dataclass(frozen=True)
-class Where:
-    scopes: Scopes
-    session: int | None = None
-    since: float | None = None
-    until: float | None = None
-    type: str | None = None
-    tags: tuple[str, ...] = ()
-    archived: bool = False
-    outside: tuple[int, float] | None = None  # leaves out a session's turns from a time on
-
-    def admits(self, item: Item) -> bool:
-        return (
-            (self.archived or item.status != "archived")
-            and self.type in (None, item.type)
-            and set(self.tags) <= set(item.memory.tags if item.memory else ())
-            and (self.session in (None, item.session_id) or item.scope.startswith("session:"))
-            and (self.since or -math.inf) <= item.time <= (self.until or math.inf)
-        )
-
-    def mask(self, db: Connection, table: Table) -> Mask | None:
-        """The same filters on a table's rows, so that the few which pass are not crowded out."""
-        masks = []
-        if self.type or self.tags:
-            only = listing.Filter(self.scopes, type=self.type, tags=self.tags)
-            masks.append(table.mask_of(listing.memory_ids(db, only)))
-        if self.session is not None:
-            masks.append((table.session.values == self.session) | (table.session.values < 0))
-        if self.outside:
-            session, start = self.outside
-            own = np.flatnonzero(table.session.values == session)
-            masks.append(np.ones(len(table), bool))
-            masks[-1][own[table.time.values[own] >= start]] = False
-        if self.since is not None:
-            masks.append(table.time.values >= self.since)
-        if self.until is not None:
-            masks.append(table.time.values <= self.until)
-        return np.logical_and.reduce(masks) if masks else None
+# The models run outside the interpreter's lock, so words are looked up meanwhile.
+models_thread = ThreadPoolExecutor(4)
 
 
 class Searcher:
@@ -71,9 +37,36 @@ class Searcher:
         self.database, self.index, self.models = database, index, models
         self._queries = 0
         self._query_ended = threading.Condition()
+        self._relevance = lru_cache(KEPT_PAIRS)(self._rerank)
+
+    def search(
+        self, query: Query, where: Where, count: int, fast: bool, config: Config, ignore: Ignore
+    ) -> list[Hit]:
+        embedder = self.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
+        scorer = Scorer.for_purpose("search", embedder and embedder.name)
+        pool, now = max(RERANKED, count * 3 // 2) + 10, time.time()
+
+        def wanted(item: Item) -> bool:
+            return where.admits(item) and not ignore.hides(item.cwd, item.session, item.path)
+
+        with self.querying() as db:
+            found = self.candidates(db, Request(query, pool, scorer.ranking, wanted, {}), where)
+            scored = (scorer.scored(hit, found.moment, config, now) for hit in found.hits)
+            hits = distinct(by_score(scored), pool)
+            if config.reranker_model and not fast and self.models.reranker(config.reranker_model):
+                hits = self._reranked(hits[:RERANKED], query, config) + hits[RERANKED:]
+            return scorer.judged(distinct(with_successors(db, hits, wanted), count), found.moment)
+
+    def candidates(self, db: Connection, request: Request, where: Where) -> Candidates:
+        vector = embedding(self.models.embedder, request.query.text)
+        with self.index.open(db, where.scopes) as table:
+            return gather(db, table, request, lambda: vector(table), where.mask(db, table))
 
     def clear(self) -> None:
+        """Let go of every text that is held in memory."""
         self.index.clear()
+        self._relevance.cache_clear()
+        instructions.clear_cache()
 
     @contextmanager
     def querying(self) -> Iterator[Connection]:
@@ -90,27 +83,23 @@ class Searcher:
     def give_way(self) -> None:
         """Let running queries finish before the next piece of background work."""
         with self._query_ended:
-            self._query_ended.wait_for(lambda: not self._queries, 0.1)
+            self._query_ended.wait_for(lambda: not self._queries, GIVE_WAY_SECONDS)
+
+    def _reranked(self, hits: list[Hit], query: Query, config: Config) -> list[Hit]:
+        scores = [self._relevance(config.reranker_model, query.text, hit.item.text) for hit in hits]
+        return by_score(
+            hit.plus("reranker", RERANKER_WEIGHT * (score - min(scores)))
+            for hit, score in zip(hits, scores, strict=True)
+        )
+
+    def _rerank(self, model: str, query: str, text: str) -> float:
+        reranker = self.models.reranker(model)
+        return float(reranker(query, [text])[0]) if reranker else 0.0
 
 
-def find(
-    index: Index,
-    config: Config,
-    db: Connection,
-    query: Query,
-    where: Where,
-    count: int,
-    embedder: Embedder | None,
-    wanted: Callable[[Item], bool],
-) -> tuple[list[Hit], ranking.Evidence]:
-    """About `count` hits, best first."""
-    # The model runs outside the interpreter's lock, so the words are looked up meanwhile.
-    embedding = _embedding.submit(embedder.query, query.text) if embedder else None
-    with index.open(db, where.scopes) as table:
-        keywords, allowed = Keywords(db, table, query.terms), where.mask(db, table)
-        comparable = embedder and embedder.identity == table.model
-        vector = embedding.result() if embedding and comparable else None
-        scored = ranking.score(db, table, query, keywords, vector, allowed, count)
-        hits = best_hits(db, table, scored, count, wanted)
-    now = time.time()
-    return by_score(adjusted(hit, query, config, now) for hit in hits), scored.evidence
+def embedding(embedder: Embedder | None, text: str) -> Callable[[Table], Vector | None]:
+    """Start to embed a text. The result gives its vector, if a table's are of the same model."""
+    if embedder is None:
+        return lambda _: None
+    future = models_thread.submit(embedder.query, text)
+    return lambda table: future.result() if embedder.identity == table.model else None

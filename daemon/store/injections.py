@@ -13,6 +13,36 @@ def add(db: Connection, session: str, ids: Iterable[int], time: float, occasion:
     )
 
 
+def add_given(
+    db: Connection,
+    session: str,
+    time: float,
+    occasion: str,
+    given: Iterable[tuple[int, str, str | None]],
+) -> None:
+    """Each is an item's id, its text as given, and the reasons."""
+    db.executemany(
+        "INSERT INTO injections (session, time, occasion, item, text, reasons) "
+        "SELECT ?, ?, ?, id, ?, ? FROM items WHERE id = ?",
+        [(session, time, occasion, text, reasons, id) for id, text, reasons in given],
+    )
+
+
+def drop(db: Connection, session: str, time: float) -> None:
+    db.execute("DELETE FROM injections WHERE session = ? AND time = ?", [session, time])
+
+
+def occasions(db: Connection, session: str, since: float) -> dict[int, str]:
+    """For each item, on which occasion it was last given."""
+    query = "SELECT item, occasion FROM injections WHERE session = ? AND time >= ? ORDER BY time"
+    return dict(db.execute(query, [session, since]))
+
+
+def times_given(db: Connection, id: int) -> int:
+    query = "SELECT count(DISTINCT session) FROM injections WHERE item = ?"
+    return int(single(db.execute(query, [id])))
+
+
 def since(db: Connection, session: str, time: float) -> set[int]:
     query = "SELECT item FROM injections WHERE session = ? AND time >= ?"
     return set(column(db.execute(query, [session, time])))

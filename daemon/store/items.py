@@ -53,14 +53,6 @@ class Item:
     author: Author | None
     type: MemoryType | str
 
-    @property
-    def memory(self) -> "Memory | None":
-        return self if isinstance(self, Memory) else None
-
-    @property
-    def is_sure_memory(self) -> bool:
-        return isinstance(self, Memory) and self.type != "summary" and self.confidence >= 0.7
-
 
 @dataclass(frozen=True)
 class Passage(Item):

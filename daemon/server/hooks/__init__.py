@@ -6,9 +6,9 @@ import time
 from collections import Counter
 
 from ....client.protocol import Json
-from ...recall.context import Injection, inject
 from ...store import injections, sessions
 from ..app import App
+from ..injecting import Injection, inject
 from .clients import CLIENTS, Client
 from .events import HookEvent, context_reply, read_event
 

@@ -65,6 +65,7 @@ class Operation:
 OPERATIONS = {
     "search": Operation(recall.search),
     "context": Operation(recall.context),
+    "rules": Operation(recall.rules),
     "hook": Operation(recall.hook),
     "remember": Operation(save.remember),
     "record": Operation(save.record),

@@ -1,27 +1,35 @@
 """search, context and hook."""
 
 import json
+import logging
 import time
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ....client.errors import MemError
 from ....client.protocol import Json
-from ....tasks.admit import sanitize
+from ....tasks.admit import admit, sanitize
+from ....tasks.llm import expansion
+from ....tasks.queue import describe
 from ....tasks.records import MemoryType
 from ...recall.block import compose
-from ...recall.context import inject
-from ...recall.explicit import explicit_search
-from ...recall.query import parse_query
-from ...recall.search import Where
-from ...store import memories, statistics
+from ...recall.filters import Where
+from ...recall.query import Query, parse_query, weigh_terms
+from ...recall.rules import standing_rules
+from ...store import injections, memories, statistics
+from ...store.items import Memory
 from .. import hooks
 from ..app import App
 from ..hooks.clients import CLIENTS
+from ..injecting import inject
 from .fields import Reach, Tokens, moment, reach_of
-from .shapes import hit_json
+from .shapes import hit_json, item_json
 
+WEAK = 0.3  # a hit's probability, below which it is more likely noise than history
+EXPANDING = ("anthropic", "openai")  # an assistant's client starts too slowly for a search
+SUGGESTED_WORD_WEIGHT = 0.3
 COUNTED_AS_USED = 3  # the first hits of a search were asked for; the rest merely turned up
 
 
@@ -41,6 +49,8 @@ def search(
     explain: bool = False,
     dry_run: bool = False,
     tokens: Tokens | None = None,
+    status: Literal["active", "superseded", "expired", "archived", "any"] | None = None,
+    weak: bool = True,
 ) -> Json:
     now, reach = time.time(), reach_of(app, scope, cwd, all)
     where = Where(
@@ -51,18 +61,30 @@ def search(
         type,
         tuple(sanitize(tag).lower() for tag in tags),
         archived,
+        status,
     )
-    asked = parse_query(query, now)
-    hits = explicit_search(app, asked, where, k, fast) if asked.text else []
-    used = [hit.item.id for hit in hits[:COUNTED_AS_USED] if hit.item.memory]
+    asked, config = parse_query(query, now), app.settings.config
+    if not asked.text:
+        return {"hits": [], "note": "The query is empty. Say what to look for."} | (
+            {"text": ""} if tokens else {}
+        )
+    if not fast and config.llm_provider in EXPANDING:
+        asked = _expanded(app, asked)
+    found = app.searcher.search(asked, where, k, fast, config, app.settings.ignore())
+    hits = [hit for hit in found if weak or hit.probability >= WEAK]
+    used = [hit.item.id for hit in hits[:COUNTED_AS_USED] if isinstance(hit.item, Memory)]
     if used and not dry_run:
         app.deferred.later(lambda db: memories.note_asked_for(db, used, now))
     no_match = f"Nothing was found in {reach.name}, or a .claude-memignore file hides it."
-    notes = [] if hits else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
+    notes = [] if found else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
+    if found and found[0].probability < WEAK:
+        notes.append("Nothing matches well: this was probably never discussed.")
     if app.models.embedder is None:
         notes.append("This search was by keywords alone; `claude-mem status` says why.")
-    note = " ".join(notes) if asked.text else "The query is empty. Say what to look for."
-    reply = {"hits": [hit_json(hit, explain) for hit in hits], "note": note}
+    reply = {
+        "hits": [hit_json(hit, explain) | {"weak": hit.probability < WEAK} for hit in hits],
+        "note": " ".join(notes),
+    }
     if tokens:
         reply["text"], _ = compose([hit.item for hit in hits], tokens, asked.terms)
     return reply
@@ -75,10 +97,28 @@ def context(
     session: str | None = None,
     dry_run: bool = False,
     repeat: bool = False,
+    explain: bool = False,
 ) -> Json:
     brief = prompt is None
     found = inject(app, cwd, session, brief=brief, prompt=prompt, dry_run=dry_run, repeat=repeat)
-    return {"text": found.text, "hits": list(map(hit_json, found.hits)), "note": found.note}
+    hits = [hit_json(hit, explain) for hit in found.hits]
+    passed_over = [hit_json(hit, explain) for hit in found.passed_over]
+    reply = {"text": found.text, "hits": hits, "note": found.note}
+    return reply | ({"passed_over": passed_over} if explain else {})
+
+
+def rules(app: App, cwd: str | None = None, scope: str | None = None, all: bool = False) -> Json:
+    reach, ignore = reach_of(app, scope, cwd, all), app.settings.ignore()
+    app.deferred.settle()
+    with app.database.read() as db:
+        return {
+            "rules": [
+                item_json(rule)
+                | {"times": rule.times_said, "given": injections.times_given(db, rule.id)}
+                for rule in standing_rules(db, reach.scopes)
+                if not ignore.hides(rule.cwd, rule.session, rule.path)
+            ]
+        }
 
 
 def hook(app: App, client: str, stdin: Any = "") -> Json:
@@ -104,3 +144,14 @@ def why_empty(app: App, reach: Reach, filtered: bool, otherwise: str) -> str:
     if filtered:
         return f"Nothing in {reach.name} passes the filters. Try without them."
     return otherwise
+
+
+def _expanded(app: App, query: Query) -> Query:
+    if not admit(query.text, app.settings.config.forbidden_keywords):
+        return query
+    try:
+        words = expansion.parse(app.llm.ask(expansion.question(query.text)))
+    except Exception as error:  # the search stands without it
+        logging.getLogger(__name__).warning("the LLM did not expand a query: %s", describe(error))
+        return query
+    return replace(query, terms=weigh_terms(words, SUGGESTED_WORD_WEIGHT) | query.terms)

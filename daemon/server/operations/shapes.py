@@ -48,9 +48,13 @@ def item_json(item: Item) -> Json:
 
 
 def hit_json(hit: Hit, explain: bool = False) -> Json:
-    parts = {name: round(part, 2) for name, part in hit.parts.items() if round(part, 2)}
-    return (
-        item_json(hit.item)
-        | {"score": round(hit.score, 3)}
-        | ({"explain": parts} if explain else {})
-    )
+    scores = {
+        "score": round(hit.score, 3),
+        "probability": round(hit.probability, 3) if hit.odds else None,
+    }
+    parts = {"explain": _rounded(hit.parts), "odds": _rounded(hit.odds)} if explain else {}
+    return item_json(hit.item) | scores | parts
+
+
+def _rounded(parts: dict[str, float]) -> Json:
+    return {name: round(part, 2) for name, part in parts.items() if round(part, 2)}

@@ -1,4 +1,4 @@
-"""Scoring candidates. A score is a sum of named parts, in standard deviations of the cosine."""
+"""How each row of the index matches a query: the features that need no text."""
 
 from dataclasses import dataclass
 
@@ -9,24 +9,11 @@ from ...tasks.text.terms import is_unspaced
 from ..index.keywords import Keywords
 from ..index.tables import Table
 from ..index.vectors import Cosines, Mask, Rows
-from ..store.database import Connection
 from ..store.items import Source
 from .query import Query
 
-CANDIDATES = 100  # by each of the two signals
-WEIGHTS = {
-    "meaning": 1.0,
-    "other language": 1.5,
-    "words": 5.3,
-    "words nearby": 3.5,
-    "question": 0.7,
-    "earlier turn": 0.3,
-    "conversation": 1.2,
-    "brevity": -1.8,
-    "depth": -1.5,
-    "period": 2.5,
-    "latest": 1.5,
-}
+CANDIDATES = 100  # by words, and again by meaning
+BY_EARLIER_TURNS = 20
 BEST_OF_A_CONVERSATION = (0.8, 0.15, 0.15)  # a subject comes up more than once
 FULL_LENGTH = 30  # terms; a shorter passage is less likely to hold an answer
 MEMORY_LENGTH = 14  # a memory is short because it was distilled
@@ -34,68 +21,54 @@ DEEPEST = 3000  # characters; conclusions come early in a message
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """How well the table as a whole matches, which the relevance gate judges."""
+class Lookups:
+    words: Keywords
+    earlier_words: Keywords  # of the conversation's last turns
+    cosines: Cosines | None
 
-    size: int
-    cosines: Vector  # of the candidates
-    missing: set[str]
+    def best(self, count: int, allowed: Mask | None) -> Rows:
+        count = max(count, CANDIDATES)
+        found = [
+            self.words.best(count, allowed),
+            self.earlier_words.best(BY_EARLIER_TURNS, allowed),
+        ]
+        found += [self.cosines.best(count, allowed)] if self.cosines else []
+        return np.unique(np.concatenate(found))
 
 
-@dataclass(frozen=True)
-class Scored:
-    rows: Rows
-    parts: dict[str, Vector]
-    coverage: Vector
-    evidence: Evidence
-
-
-def score(
-    db: Connection,
-    table: Table,
-    query: Query,
-    keywords: Keywords,
-    vector: Vector | None,
-    allowed: Mask | None,
-    count: int,
-) -> Scored:
-    count = max(count, CANDIDATES)
-    rows = keywords.best(count, allowed)
+def row_features(table: Table, rows: Rows, query: Query, lookups: Lookups) -> dict[str, Vector]:
     cosine = meaning = np.zeros(len(rows), np.float32)
-    if vector is not None and len(table.vectors.whole):
-        cosines = Cosines(db, table.vectors, vector)
-        rows = np.union1d(rows, cosines.best(count, allowed))
-        cosine, meaning = cosines.with_z_scores(rows)
-
-    coverage, nearby = keywords.coverage(rows)
-    bm25 = keywords.scores[rows]
-    words = bm25 / (bm25.max(initial=0) + 5)
+    if lookups.cosines:
+        cosine, meaning = lookups.cosines.with_z_scores(rows)
+    coverage, nearby = lookups.words.coverage(rows)
+    words = _scaled(lookups.words.scores[rows])
     # Words count for most when something has all of them, as with an identifier or an error
     # text, and for little when nothing has, as with a paraphrase or another language.
     trust = 0.4 + 0.6 * np.sqrt(coverage.max(initial=0))
     # What is in another script cannot match by its words, so its meaning counts in their place.
     foreign = np.maximum(0, meaning) * (table.unspaced.values[rows] != is_unspaced(query.text))
     foreign *= trust * words.max(initial=0)
-    match = meaning + WEIGHTS["other language"] * foreign + 4 * words
-    signals = {
+    match = meaning + 1.5 * foreign + 4 * words
+    return {
+        "cosine": cosine,
+        "share matched": coverage,
         "meaning": meaning,
         "other language": foreign,
         "words": words * trust,
         "words nearby": nearby,
-        **_context(table, rows, np.maximum(0, match - 1)),
-        **_priors(table, rows),
+        "words of the last turns": _scaled(lookups.earlier_words.scores[rows]),
+        **_surroundings(table, rows, np.maximum(0, match - 1)),
+        **_shape(table, rows),
         **_time(table, rows, query),
     }
-    parts = {name: WEIGHTS[name] * values for name, values in signals.items()}
-    return Scored(
-        rows,
-        parts,
-        coverage,
-        Evidence(len(table), cosine, keywords.missing),
-    )
 
 
-def _context(table: Table, rows: Rows, match: Vector) -> dict[str, Vector]:
+def _scaled(bm25: Vector) -> Vector:
+    scaled: Vector = bm25 / (bm25.max(initial=0) + 5)
+    return scaled
+
+
+def _surroundings(table: Table, rows: Rows, match: Vector) -> dict[str, Vector]:
     """How well the turns before a row, and its conversation at its best, match the query."""
     session, source = table.session.values[rows].astype(np.int64), table.source.values[rows]
     turn = (session << 24) + table.turn.values[rows]
@@ -122,7 +95,7 @@ def _best(keys: Rows, values: Vector, wanted: Rows, nth: int = 0) -> Vector:
     return best
 
 
-def _priors(table: Table, rows: Rows) -> dict[str, Vector]:
+def _shape(table: Table, rows: Rows) -> dict[str, Vector]:
     is_memory = table.source.values[rows] == Source.MEMORY
     length = table.length.values[rows].clip(is_memory * MEMORY_LENGTH, FULL_LENGTH)
     return {

@@ -1,0 +1,15 @@
+"""The standing rules: memories that tell the assistant how to work."""
+
+from ..store import history, items
+from ..store.database import Connection
+from ..store.items import Memory, Scopes
+
+
+def is_rule(memory: Memory) -> bool:
+    return memory.type == "preference" or (bool(memory.activities) and memory.type != "fact")
+
+
+def standing_rules(db: Connection, scopes: Scopes) -> list[Memory]:
+    """Those that had to be said most often first."""
+    rules = filter(is_rule, items.load_memories(db, history.standing(db, scopes, -1)))
+    return sorted(rules, key=lambda rule: -rule.times_said)

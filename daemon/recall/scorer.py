@@ -1,0 +1,123 @@
+"""The fitted model: a score that orders candidates, and the probability that each one helps.
+
+Both are sums of weighted features. `python -m benchmarks.scorer` fits the weights in scorer.json.
+"""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from ...client.config import Config
+from ...tasks.records import Vector
+from ..store.items import Item, Memory
+from .features import Features
+from .hits import Hit
+from .periods import DAY
+
+WEIGHTS_FILE = Path(__file__).with_name("scorer.json")
+DEMOTION = -1.0  # for each "not useful", and for naming a file that has gone
+COMPANY = 0.5  # the share of its gap to the best score that lowers a hit's odds
+_ADJUSTMENTS = {"freshness", "importance", "use", "dismissed", "names a missing file"}
+
+Purpose = Literal["search", "prompt"]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    ranking: Features
+    odds: Features
+
+    @classmethod
+    def for_purpose(cls, purpose: Purpose, embedder: str | None) -> Self:
+        odds = "odds" if embedder == _fitted["embedder"] else "odds with any embedder"
+        return cls(_fitted[purpose]["ranking"], _fitted[purpose][odds])
+
+    def scored(self, hit: Hit, moment: Features, config: Config, now: float) -> Hit:
+        parts = _weighted(ranking_features(hit.features, moment), self.ranking)
+        return replace(hit, parts=parts | _adjustments(hit.item, config, now))
+
+    def judged(self, hits: list[Hit], moment: Features) -> list[Hit]:
+        """The hits, best first, with their probabilities."""
+        if not hits:
+            return []
+        best = hits[0]
+        parts = _weighted(odds_features(best.features, moment), self.odds)
+        parts |= {name: best.parts[name] for name in best.parts.keys() & _ADJUSTMENTS}
+        return [
+            replace(hit, odds=parts | {"behind the best": COMPANY * (hit.score - best.score)})
+            for hit in hits
+        ]
+
+
+def ranking_features(hit: Features, moment: Features) -> Features:
+    """The candidate's own, and those that count only at some moments."""
+    first, question = moment.get("first prompt", 0), moment["question"]
+    recent, handoff = hit.get("last conversation", 0), hit.get("handoff", 0)
+    return hit | {
+        "last conversation, at the start": recent * first,
+        "last conversation, for a question": recent * question,
+        "meaning, for a question": hit.get("meaning", 0) * question,
+        "words, for a question": hit.get("words", 0) * question,
+        "handoff, if it continues": handoff * moment.get("continues", 0),
+        "handoff, at the start": handoff * first,
+        "last turns, for a short prompt": hit.get("words of the last turns", 0)
+        * -moment["length of the prompt"],
+    }
+
+
+def odds_features(best: Features, moment: Features) -> Features:
+    """Those of the moment, and of the best candidate."""
+    memory, matched = best.get("memory", 0), best.get("share matched", 0)
+    asking = max(moment["question"], moment["looks back"])
+    return (
+        {"bias": 1.0}
+        | moment
+        | {f"best: {name}": value for name, value in ranking_features(best, moment).items()}
+        | {
+            # A memory has few words, so sharing any says more, and a short prompt is its equal.
+            "best: share matched by a memory": memory * math.sqrt(matched),
+            "best: cosine of a memory": memory * (best.get("cosine", 0) - 0.7),
+            "best: cosine, for a question": asking * (best.get("cosine", 0) - 0.7),
+            "length of the prompt, for a memory": memory * moment["length of the prompt"],
+            "prompts so far, for a memory": memory * moment.get("prompts so far", 0),
+            "replies so far, for a memory": memory * moment.get("replies so far", 0),
+            "replies so far, for a question": asking * moment.get("replies so far", 0),
+        }
+    )
+
+
+def continues(prompt: Vector, embedder: str) -> float:
+    """The probability that a prompt asks to go on with earlier work."""
+    if embedder != _fitted["embedder"]:
+        return 0.0
+    return 1 / (1 + math.exp(-float(prompt @ _continuation[:-1] + _continuation[-1])))
+
+
+def _weighted(features: Features, weights: Features) -> Features:
+    return {
+        name: value * weights[name] for name, value in features.items() if value and name in weights
+    }
+
+
+def _adjustments(item: Item, config: Config, now: float) -> Features:
+    """What the user has set or said. The settings only order near-ties."""
+    age = max(0, now - (item.last_said if isinstance(item, Memory) else item.time)) // DAY
+    parts = {"freshness": config.freshness_weight * 0.5 ** (age / 30)}
+    if not isinstance(item, Memory):
+        return parts
+    uses = item.access_count + item.times_said - 1
+    cooled = now - item.last_used > config.cool_after_days * DAY and not item.pinned
+    return parts | {
+        "importance": config.importance_weight * (1 if item.pinned else item.importance),
+        "use": config.use_weight * (-1 if cooled else min(1, math.log10(1 + uses))),
+        "dismissed": DEMOTION * item.dismissals,
+        "names a missing file": DEMOTION * bool(item.missing_file),
+    }
+
+
+_fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+_continuation = np.array(_fitted["continuation"], np.float32)

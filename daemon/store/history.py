@@ -1,0 +1,79 @@
+"""What recall asks about conversations as wholes."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .database import LIST, Connection, as_list, column
+from .items import Scopes, in_scopes
+
+
+class Past(NamedTuple):
+    id: int
+    branch: str | None
+    last_turn: int
+
+
+def latest_sessions(db: Connection, scopes: Scopes, limit: int) -> list[Past]:
+    query = (
+        f"SELECT id, branch, last_turn FROM sessions WHERE {in_scopes(scopes)} "
+        "ORDER BY last_time DESC LIMIT ?"
+    )
+    return [Past(*row) for row in db.execute(query, [limit])]
+
+
+def last_passage(db: Connection, session: int, headless_counts: bool) -> int | None:
+    """Where a conversation stopped, if it did work that a person asked for."""
+    row = db.execute(
+        """
+        SELECT id FROM items WHERE session = ?1 AND source < 2
+            AND EXISTS (SELECT 1 FROM actions WHERE session = ?1)
+            AND (?2 OR NOT EXISTS (SELECT 1 FROM messages WHERE session = ?1 AND author = 'script'))
+        ORDER BY turn DESC, id DESC LIMIT 1
+        """,
+        [session, headless_counts],
+    ).fetchone()
+    return int(row[0]) if row else None
+
+
+def counts(db: Connection, session: int, since: float) -> tuple[int, int]:
+    """The prompts of a conversation, and the assistant's messages that it still sees."""
+    prompts, replies = db.execute(
+        "SELECT total(role = 'user'), total(role = 'assistant' AND time >= ?) "
+        "FROM messages WHERE session = ?",
+        [since, session],
+    ).fetchone()
+    return int(prompts), int(replies)
+
+
+def files_in_play(db: Connection, session: int, limit: int) -> list[str]:
+    query = "SELECT target FROM actions WHERE session = ? AND kind != 'command' ORDER BY id DESC"
+    return column(db.execute(f"{query} LIMIT ?", [session, limit]))
+
+
+def changed_files(db: Connection, sessions: Iterable[int]) -> list[tuple[int, str]]:
+    query = (
+        f"SELECT DISTINCT session, target FROM actions WHERE session IN {LIST} AND kind = 'change'"
+    )
+    return db.execute(query, [as_list(sessions)]).fetchall()
+
+
+def standing(db: Connection, scopes: Scopes, limit: int) -> list[int]:
+    """Active memories that extraction is sure of, pinned ones first and then the weightiest."""
+    query = f"""
+        SELECT id FROM items INDEXED BY items_that_are_memories JOIN memories USING (id)
+        WHERE source >= 2 AND {in_scopes(scopes)} AND status = 'active' AND NOT suggested
+            AND (pinned OR type != 'summary' AND origin != 'work')
+        ORDER BY pinned DESC, iif(pinned, changed, 0) DESC,
+            min(times_said, 4) + 2 * confidence - dismissals DESC, last_said DESC LIMIT ?
+    """
+    return column(db.execute(query, [limit]))
+
+
+def rules_for(db: Connection, scopes: Scopes, activities: Iterable[str], limit: int) -> list[int]:
+    query = f"""
+        SELECT id FROM items INDEXED BY items_that_are_memories JOIN memories USING (id)
+        WHERE source >= 2 AND {in_scopes(scopes)} AND status = 'active' AND NOT suggested
+            AND EXISTS (SELECT 1 FROM json_each(activities) WHERE value IN {LIST})
+        ORDER BY times_said DESC, confidence DESC LIMIT ?
+    """
+    return column(db.execute(query, [as_list(activities), limit]))
