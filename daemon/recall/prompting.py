@@ -32,7 +32,7 @@ def recall_for(
 ) -> list[Hit]:
     """The hits that the conversation lacks, best first, each with its probability."""
     embedder = searcher.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
-    scorer, now = Scorer.for_purpose("prompt", embedder and embedder.name), time.time()
+    scorer, now = Scorer.for_purpose("prompt", embedder.name if embedder else None), time.time()
     found = candidates_for(searcher, db, conversation, query, config, scorer)
     scored = by_score(scorer.scored(hit, found.moment, config, now) for hit in found.hits)
     news = [

@@ -43,7 +43,7 @@ class Searcher:
         self, query: Query, where: Where, count: int, fast: bool, config: Config, ignore: Ignore
     ) -> list[Hit]:
         embedder = self.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
-        scorer = Scorer.for_purpose("search", embedder and embedder.name)
+        scorer = Scorer.for_purpose("search", embedder.name if embedder else None)
         pool, now = max(RERANKED, count * 3 // 2) + 10, time.time()
 
         def wanted(item: Item) -> bool:

@@ -1,0 +1,137 @@
+"""Fit the scorer, and report it with each project left out in turn.
+
+    python -m benchmarks.scorer DATA FOLDER record [NAME ...]   # minutes; FOLDER keeps the cases
+    python -m benchmarks.scorer DATA FOLDER fit                 # writes scorer.json
+
+The histories that are set aside are never recorded.
+"""
+
+import json
+import pickle
+import sys
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.harness import CACHE
+from benchmarks.replay import measures
+from benchmarks.replay.history import History, is_set_aside, names
+from benchmarks.scorer import fit, record, rescore
+from benchmarks.scorer.cases import Case
+from claude_mem.daemon.recall.scorer import WEIGHTS_FILE, Scorer
+from claude_mem.tasks.models.serving import Embedder
+
+QUESTIONS = "questions"
+FLOORS = (0.25, 0.35, 0.45, 0.55, 0.65)
+# What a case counts for, by its kind; a prompt of a real history counts for 1.
+SHARE = {"coding": 1.5, "another repository": 0.7, "short memories": 0.7, "rules": 0.7}
+RANKING_PULL = {"prompt": 5.0, "search": 100.0}
+ODDS_PULL = 2.0
+
+
+def save_cases(data: Path, folder: Path, wanted: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in wanted or [QUESTIONS, *(one for one in names(data) if not is_set_aside(one))]:
+        assert not is_set_aside(name)
+        vectors = folder / f"{name}.vectors"
+        if name == QUESTIONS:
+            recorded = record.record_questions(data, vectors)
+        else:
+            recorded = record.record_history(History.load(data, name), vectors)
+        (folder / f"{name}.cases").write_bytes(pickle.dumps(recorded))
+        print(f"recorded {name}", flush=True)
+
+
+class Fitting:
+    def __init__(self, folder: Path) -> None:
+        loaded = {file.stem: pickle.loads(file.read_bytes()) for file in folder.glob("*.cases")}
+        self.questions = loaded.pop(QUESTIONS)
+        self.recordings = dict(sorted(loaded.items()))
+        real = [case for one in self.recordings.values() for case in one.prompts if case.items]
+        made_up = [case for one in self.recordings.values() for case in one.openings]
+        under_way = [case.moment for case in real if not case.moment["first prompt"]]
+        asked = self.questions["prompt"]
+        self.cases = {
+            "prompt": real + made_up + asked + fit.later_in_a_conversation(asked, under_way),
+            "search": self.questions["search"],
+        }
+        self.scorer = cache(self._scorer)
+
+    def weights(self, purpose: str, without: str = "") -> dict[str, fit.Weights]:
+        # Questions on one repository are left out together with its history.
+        cases = [
+            (case, SHARE.get(case.kind, 1.0))
+            for case in self.cases[purpose]
+            if case.group[:6].lower() != without[:6].lower()
+        ]
+        labelled = [one for one in cases if one[0].helps is not None]
+        ranking = fit.fit_ranking(labelled, RANKING_PULL[purpose])
+        found = {"ranking": ranking, "odds": fit.fit_odds(cases, ranking, ODDS_PULL)}
+        if not without:
+            found["odds with any embedder"] = fit.fit_odds(cases, ranking, ODDS_PULL, True)
+        return found
+
+    def _scorer(self, purpose: str, without: str) -> Scorer:
+        return fit.as_scorer(**self.weights(purpose, without))
+
+    def report_replays(self) -> None:
+        shown = ("Helped", "Helped: rule", "Wanted", "Quiet", "Characters for a prompt")
+        print("floor", *shown, sep="\t")
+        for floor in FLOORS:
+            scores = measures.score(
+                rescore.replayed(recording, self.scorer("prompt", name), floor)
+                for name, recording in self.recordings.items()
+            )
+            print(floor, *(f"{fmean(scores[one] or [0]):.3f}" for one in shown), sep="\t")
+            if floor == rescore.CONFIG.relevance_floor:
+                table = measures.table(scores)
+        print(table)
+
+    def report_questions(self) -> None:
+        def injected(case: Case) -> list:
+            scorer = self.scorer("prompt", case.group[:6])
+            return rescore.injection(case, scorer, rescore.CONFIG.relevance_floor)[1]
+
+        made_up = [case for one in self.recordings.values() for case in one.openings]
+        cases = self.questions["prompt"] + made_up
+        for kind in dict.fromkeys(case.kind for case in cases):
+            of_kind = [case for case in cases if case.kind == kind]
+            given = [_any_helps(one, injected(one)) for one in of_kind if one.welcome]
+            silent = [not injected(one) for one in of_kind if not one.welcome]
+            print(f"{kind:20}right item given {_share(given)}   silent {_share(silent)}")
+        found = [
+            _any_helps(case, [hit.item for hit in rescore.best_hits(case, scorer, 5)])
+            for case in self.questions["search"]
+            if case.kind == "coding" and case.welcome
+            for scorer in [self.scorer("search", case.group[:6])]
+        ]
+        print(f"{'coding':20}an answer in the first five of `search --fast` {_share(found)}")
+
+
+def _any_helps(case: Case, items: list) -> bool:
+    helping = {item.id for item, helps in zip(case.items, case.helps, strict=True) if helps}
+    return any(item.id in helping for item in items)
+
+
+def _share(values: list[bool]) -> str:
+    return f"{fmean(values):.2f} of {len(values)}" if values else "-"
+
+
+def write_weights(fitting: Fitting) -> None:
+    model = rescore.CONFIG.embedding_model
+    embedder = Embedder(model, CACHE / "claude-mem/models")
+    fitted = {purpose: fitting.weights(purpose) for purpose in ("search", "prompt")}
+    head = json.dumps({"embedder": model, **fitted}, indent=1).removesuffix("\n}")
+    probe = json.dumps(fit.fit_continuation(embedder.query))
+    WEIGHTS_FILE.write_text(f'{head},\n "continuation": {probe}\n}}\n', encoding="utf-8")
+
+
+if __name__ == "__main__":
+    data, folder, action, *wanted = sys.argv[1:]
+    if action == "record":
+        save_cases(Path(data), Path(folder), wanted)
+    else:
+        fitting = Fitting(Path(folder))
+        write_weights(fitting)
+        fitting.report_replays()
+        fitting.report_questions()

@@ -1,0 +1,89 @@
+"""A prompt or a question with its candidates, as the scorer saw them."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from claude_mem.daemon.recall.candidates import Candidates, Request
+from claude_mem.daemon.recall.conversation import Conversation
+from claude_mem.daemon.recall.filters import Where
+from claude_mem.daemon.recall.hits import Hit
+from claude_mem.daemon.recall.prompting import candidates_for, written_out
+from claude_mem.daemon.recall.query import parse_query
+from claude_mem.daemon.recall.scorer import Scorer
+from claude_mem.daemon.server.app import App
+from claude_mem.daemon.server.injecting import asker_at
+from claude_mem.daemon.store.items import Item
+from claude_mem.tasks.clean import clean_prompt
+
+SETTINGS = "settings"  # the column that holds what the config's weights add
+
+
+@dataclass
+class Case:
+    group: str  # left out together
+    kind: str
+    prompt: str
+    terms: dict[str, float]
+    moment: dict[str, float]
+    items: list[Item]
+    columns: dict[str, np.ndarray]  # each feature, for every item
+    welcome: bool = False
+    helps: np.ndarray | None = None  # for every item
+
+    def mark(self, helps: Callable[[Item], bool]) -> "Case":
+        self.helps = np.array(list(map(helps, self.items)), bool)
+        return self
+
+    def hit(self, at: int) -> Hit:
+        features = {name: float(one[at]) for name, one in self.columns.items() if one[at]}
+        return Hit(self.items[at], features)
+
+
+class Recorder:
+    def __init__(self, app: App) -> None:
+        self._app, self._items = app, {}
+
+    def prompt(self, group: str, kind: str, text: str, cwd: Path, session: str | None) -> Case:
+        app, config = self._app, self._app.settings.config
+        query = parse_query(clean_prompt(text), time.time())
+        scorer = Scorer.for_purpose("prompt", config.embedding_model)
+        asker = asker_at(app, str(cwd), session)
+        app.deferred.settle(10)
+        with app.database.read() as db:
+            conversation = Conversation(db, asker)
+            found = Candidates([], {})
+            if query.text:
+                found = candidates_for(app.searcher, db, conversation, query, config, scorer)
+            hits = [
+                written_out(db, hit, config.max_tokens // 2)
+                for hit in found.hits
+                if conversation.is_current(hit.item) and conversation.lacks(hit.item)
+            ]
+        return self._case(group, kind, query, Candidates(hits, found.moment), scorer)
+
+    def search(self, group: str, kind: str, text: str, cwd: Path) -> Case:
+        app, query = self._app, parse_query(text, time.time())
+        scorer = Scorer.for_purpose("search", app.settings.config.embedding_model)
+        with app.database.read() as db:
+            where = Where(Conversation(db, asker_at(app, str(cwd), None)).scopes)
+            request = Request(query, 40, scorer.ranking, where.admits, {})
+            found = app.searcher.candidates(db, request, where)
+        return self._case(group, kind, query, found, scorer)
+
+    def _case(self, group, kind, query, found: Candidates, scorer: Scorer) -> Case:
+        hits, config = found.hits, self._app.settings.config
+        names = {name for hit in hits for name in hit.features}
+        columns = {
+            name: np.array([hit.features.get(name, 0) for hit in hits], np.float32)
+            for name in names
+        }
+        unweighted = Scorer({}, {})
+        columns[SETTINGS] = np.array(
+            [unweighted.scored(hit, found.moment, config, time.time()).score for hit in hits]
+        )
+        items = [self._items.setdefault(hit.item, hit.item) for hit in hits]  # each held once
+        return Case(group, kind, query.text, query.terms, found.moment, items, columns)

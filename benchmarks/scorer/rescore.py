@@ -1,0 +1,52 @@
+"""What a scorer would have injected, from the recorded cases."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.replay.measures import Replay
+from benchmarks.scorer.cases import Case
+from benchmarks.scorer.fit import scores
+from benchmarks.scorer.record import Recording
+from claude_mem.client.config import Config
+from claude_mem.daemon.recall.block import compose
+from claude_mem.daemon.recall.hits import Hit, distinct
+from claude_mem.daemon.recall.scorer import Scorer
+from claude_mem.daemon.store.items import Item
+
+CONFIG = Config()
+
+
+def best_hits(case: Case, scorer: Scorer, count: int, told: Collection[int] = ()) -> list[Hit]:
+    if not case.items:
+        return []
+    score = scores(case, scorer.ranking)
+    order = [at for at in np.argsort(-score) if case.items[at].id not in told][: 2 * count]
+    return distinct((replace(case.hit(at), parts={"": score[at]}) for at in order), count)
+
+
+def injection(
+    case: Case, scorer: Scorer, floor: float, told: Collection[int] = ()
+) -> tuple[str, list[Item]]:
+    if not any(
+        hit.probability >= floor
+        for hit in scorer.judged(best_hits(case, scorer, 1, told), case.moment)
+    ):
+        return "", []
+    hits = scorer.judged(best_hits(case, scorer, CONFIG.max_items, told), case.moment)
+    passed = [hit.item for hit in hits if hit.probability >= floor and hit.item.text]
+    return compose(passed, CONFIG.max_tokens, case.terms)
+
+
+def replayed(recording: Recording, scorer: Scorer, floor: float) -> Replay:
+    cases, moments, told = iter(recording.prompts), [], set()
+    for moment in recording.replay.moments:
+        if moment.kind == "start":
+            told = set()
+        elif moment.kind == "prompt":
+            text, shown = injection(next(cases), scorer, floor, told)
+            told.update(item.id for item in shown)
+            moment = replace(moment, injected=text)
+        moments.append(moment)
+    return replace(recording.replay, moments=moments)
