@@ -83,3 +83,9 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
         if ending and conversation.may_see(ending) and conversation.lacks(ending):
             return replace(ending, type="handoff", status="active")
     return None
+
+
+def pins_left_out(db: Connection, conversation: Conversation, config: Config) -> list[int]:
+    given = {item.id for item in brief_for(db, conversation, config)}
+    standing = items.load_memories(db, history.standing(db, conversation.scopes, -1))
+    return [one.id for one in standing if one.pinned and one.id not in given]

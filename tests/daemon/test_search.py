@@ -166,3 +166,17 @@ def test_a_question_of_why_prefers_the_passage_with_a_reason(home, app, question
     first, second, *_ = hits(home, question, app, explain=True)
     assert "huge" in first["text"]
     assert "reason" in first["explain"].keys() - second["explain"].keys()
+
+
+def test_a_search_with_nothing_good_says_so(stocked):
+    def search(query, **fields):
+        return stocked.ask("search", query=query, cwd=stocked.project(), fast=True, **fields)
+
+    never_discussed = search("Which Kubernetes ingress controller did we pick?")
+    assert len(never_discussed["hits"]) == 5
+    assert all(hit["weak"] for hit in never_discussed["hits"])
+    assert "never discussed" in never_discussed["note"]
+    assert search("Which Kubernetes ingress controller did we pick?", weak=False)["hits"] == []
+    known = search("migrations on Fridays", weak=False)
+    assert "Fridays" in known["hits"][0]["text"]
+    assert (known["hits"][0]["probability"] > 0.5, known["note"]) == (True, "")
