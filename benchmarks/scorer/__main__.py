@@ -58,11 +58,10 @@ class Fitting:
         self.scorer = cache(self._scorer)
 
     def weights(self, purpose: str, without: str = "") -> dict[str, fit.Weights]:
-        # Questions on one repository are left out together with its history.
         cases = [
             (case, SHARE.get(case.kind, 1.0))
             for case in self.cases[purpose]
-            if case.group[:6].lower() != without[:6].lower()
+            if _owner(case.group) != without
         ]
         labelled = [one for one in cases if one[0].helps is not None]
         ranking = fit.fit_ranking(labelled, RANKING_PULL[purpose])
@@ -79,7 +78,7 @@ class Fitting:
         print("floor", *shown, sep="\t")
         for floor in FLOORS:
             scores = measures.score(
-                rescore.replayed(recording, self.scorer("prompt", name), floor)
+                rescore.replayed(recording, self.scorer("prompt", _owner(name)), floor)
                 for name, recording in self.recordings.items()
             )
             print(floor, *(f"{fmean(scores[one] or [0]):.3f}" for one in shown), sep="\t")
@@ -89,7 +88,7 @@ class Fitting:
 
     def report_questions(self) -> None:
         def injected(case: Case) -> list:
-            scorer = self.scorer("prompt", case.group[:6])
+            scorer = self.scorer("prompt", _owner(case.group))
             return rescore.injection(case, scorer, rescore.CONFIG.relevance_floor)[1]
 
         made_up = [case for one in self.recordings.values() for case in one.openings]
@@ -103,9 +102,14 @@ class Fitting:
             _any_helps(case, [hit.item for hit in rescore.best_hits(case, scorer, 5)])
             for case in self.questions["search"]
             if case.kind == "coding" and case.welcome
-            for scorer in [self.scorer("search", case.group[:6])]
+            for scorer in [self.scorer("search", _owner(case.group))]
         ]
         print(f"{'coding':20}an answer in the first five of `search --fast` {_share(found)}")
+
+
+def _owner(group: str) -> str:
+    """Questions on a repository are left out together with its history, and its siblings'."""
+    return group.partition("+")[0].lower()
 
 
 def _any_helps(case: Case, items: list) -> bool:
