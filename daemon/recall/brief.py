@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...client.config import Config
 from ...tasks.text.tokens import count_tokens, shorten
-from ..store import history, items
+from ..store import items, recalling
 from ..store.database import Connection
 from ..store.items import Item, Memory
 from . import cures
@@ -54,7 +54,7 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
             and (memory.pinned or not memory.missing_file)
         ]
 
-    standing = usable(history.standing(db, conversation.scopes, CONSIDERED))
+    standing = usable(recalling.standing(db, conversation.scopes, CONSIDERED))
     for pin in (memory for memory in standing if memory.pinned):
         take(pin, tokens // 2)
     ending = _where_work_stopped(db, conversation, config)
@@ -77,9 +77,9 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
     """The end of the last conversation on this branch, or else of the last one."""
     if conversation.prompts or conversation.replies or conversation.since:
         return None  # it has work of its own
-    latest = history.latest_sessions(db, conversation.scopes, LATEST)
+    latest = recalling.latest_sessions(db, conversation.scopes, LATEST)
     for session in sorted(latest, key=lambda one: one.branch != conversation.branch):
-        ending = items.get(db, history.last_passage(db, session.id, config.headless_counts) or 0)
+        ending = items.get(db, recalling.last_passage(db, session.id, config.headless_counts) or 0)
         if ending and conversation.may_see(ending) and conversation.lacks(ending):
             return replace(ending, type="handoff", status="active")
     return None
@@ -87,5 +87,5 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
 
 def pins_left_out(db: Connection, conversation: Conversation, config: Config) -> list[int]:
     given = {item.id for item in brief_for(db, conversation, config)}
-    standing = items.load_memories(db, history.standing(db, conversation.scopes, -1))
+    standing = items.load_memories(db, recalling.standing(db, conversation.scopes, -1))
     return [one.id for one in standing if one.pinned and one.id not in given]

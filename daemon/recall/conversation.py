@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..capture.ignore import Ignore
 from ..capture.projects import UNASSIGNED
-from ..store import history, injections, items, messages, scopes, sessions
+from ..store import injections, items, messages, recalling, scopes, sessions
 from ..store.database import Connection
 from ..store.items import Item, Memory
 from .instructions import Instructions
@@ -38,10 +38,10 @@ class Conversation:
         self.session = own = sessions.find(db, uid) if uid else None
         self.branch = asker.branch or (own.branch if own else None)
         self.since = injections.window_start(db, uid) if uid else 0  # its last compaction
-        self.prompts, self.replies = history.counts(db, own.id, self.since) if own else (0, 0)
+        self.prompts, self.replies = recalling.counts(db, own.id, self.since) if own else (0, 0)
         turns = messages.latest(db, own.id, LAST_TURNS) if own else []
         self.last_turns = "\n".join(one.message.text[:TURN_LENGTH] for one in turns)
-        self.files = history.files_in_play(db, own.id, FILES_IN_PLAY) if own else []
+        self.files = recalling.files_in_play(db, own.id, FILES_IN_PLAY) if own else []
         self._told = injections.occasions(db, uid, self.since) if uid and not asker.repeat else {}
         self._told_messages = {
             memory.message_id

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from os.path import basename
 
 from ...tasks.text.terms import terms
-from ..store import history
+from ..store import recalling
 from ..store.database import Connection
 from ..store.items import Item, Memory, Passage
 from .conversation import Conversation
@@ -60,12 +60,12 @@ def of_sessions(
 ) -> list[Features]:
     """For each item, how the conversation that it came from stands to this one."""
     own = conversation.session.id if conversation.session else None
-    latest = history.latest_sessions(db, conversation.scopes, SESSIONS_IN_ORDER)
+    latest = recalling.latest_sessions(db, conversation.scopes, SESSIONS_IN_ORDER)
     past = {one.id: (ago, one) for ago, one in enumerate(one for one in latest if one.id != own)}
     in_play = {*conversation.files, *(basename(one) for one in query.literals)}
     shared: Counter[int | None] = Counter(
         session
-        for session, path in history.changed_files(db, {item.session_id or 0 for item in items})
+        for session, path in recalling.changed_files(db, {item.session_id or 0 for item in items})
         if path in in_play or basename(path).lower() in in_play
     )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...client.config import Config
-from ..store import history
+from ..store import recalling
 from ..store.database import Connection
 from ..store.items import Item, Passage
 from . import cures, features
@@ -58,7 +58,7 @@ def candidates_for(
     if classifier:
         query = replace(query, activities=classifier.read(query.text).activities)
     asked_for = [name for name, chance in query.activities.items() if chance > ASKED_FOR]
-    rules = history.rules_for(db, conversation.scopes, asked_for, RULES) if asked_for else []
+    rules = recalling.rules_for(db, conversation.scopes, asked_for, RULES) if asked_for else []
     likeness = dict(cures.matching(db, conversation.scopes, query.whole))
     endings = _endings(db, conversation, config)
 
@@ -113,13 +113,13 @@ def written_out(db: Connection, hit: Hit, tokens: int) -> Hit:
 def _endings(db: Connection, conversation: Conversation, config: Config) -> set[int]:
     """The last passages of the latest conversations, and of the latest on this branch."""
     own = conversation.session.id if conversation.session else None
-    latest = history.latest_sessions(db, conversation.scopes, features.SESSIONS_IN_ORDER)
+    latest = recalling.latest_sessions(db, conversation.scopes, features.SESSIONS_IN_ORDER)
     others = [one for one in latest if one.id != own]
     is_own_branch = conversation.branch not in features.MAIN_BRANCHES
     on_the_branch = [one for one in others if is_own_branch and one.branch == conversation.branch]
     chosen = {one.id for one in [*others[:LATEST], *on_the_branch[:ON_THE_BRANCH]]}
     return set(
-        filter(None, (history.last_passage(db, id, config.headless_counts) for id in chosen))
+        filter(None, (recalling.last_passage(db, id, config.headless_counts) for id in chosen))
     )
 
 

@@ -1,6 +1,6 @@
 """The standing rules: memories that tell the assistant how to work."""
 
-from ..store import history, items
+from ..store import items, recalling
 from ..store.database import Connection
 from ..store.items import Memory, Scopes
 
@@ -11,5 +11,5 @@ def is_rule(memory: Memory) -> bool:
 
 def standing_rules(db: Connection, scopes: Scopes) -> list[Memory]:
     """Those that had to be said most often first."""
-    rules = filter(is_rule, items.load_memories(db, history.standing(db, scopes, -1)))
+    rules = filter(is_rule, items.load_memories(db, recalling.standing(db, scopes, -1)))
     return sorted(rules, key=lambda rule: -rule.times_said)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...tasks.clean import clean_prompt
-from ..capture.projects import project_of, real_folder
+from ..capture.projects import current_folder, project_of
 from ..capture.repositories import current_branch, find_repository
 from ..recall.block import compose, compose_brief, joined
 from ..recall.brief import brief_for
@@ -76,7 +76,8 @@ def asker_at(
     app: App, cwd: str | None, session: str | None, client: str | None = None, repeat: bool = False
 ) -> Asker | None:
     """None where an ignore file keeps us out."""
-    folder, ignore = real_folder(cwd), app.settings.ignore()
+    ignore = app.settings.ignore()
+    folder = current_folder(app.database, ignore, cwd, session)
     if ignore.hides(folder, session):
         return None
     repository = find_repository(folder) if folder else None

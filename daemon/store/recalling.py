@@ -1,4 +1,4 @@
-"""What recall asks about conversations as wholes."""
+"""What recall asks of whole conversations, and of the standing memories."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
