@@ -8,7 +8,7 @@ from ..store import actions, items, sessions, timeline
 from ..store.database import Connection
 from .block import compose
 
-FIRST_TURNS, LAST_TURNS = 4, 10
+FIRST_TURNS, LAST_TURNS = 4, 20
 FRAME_TOKENS = 60  # with the label
 LAST_COMMANDS, MOST_FAILURES, MOST_FILES = 12, 2, 12
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ..records import Message
 from ..text.prose import finished
@@ -9,6 +10,7 @@ from ..text.tokens import count_tokens, shorten
 from . import commits
 from .progress import progress
 
+EARLIER_STEPS = 3
 LEAST_TOKENS = 12  # less of a line says nothing
 FIRST_SHARE = 1 / 6  # of the room: the most that a line takes before each has had its turn
 
@@ -49,19 +51,21 @@ def _facts(work: Work) -> dict[str, str]:
     commit = next((one for one in reversed(made) if one.is_commit), None)
     pull = next((one for one in reversed(made) if not one.is_commit), None)
     last = told.steps[-1] if told.steps else None
-    earlier = max(told.steps[:-1], key=lambda step: step.merit, default=None)
+    earlier = sorted(told.steps[:-1], key=lambda step: -step.merit)[:EARLIER_STEPS]
+    points = zip_longest(*(step.report for step in earlier), fillvalue="")
+    reply = next((one.text for one in reversed(work.messages) if one.kind == "reply"), "")
     asked = told.unanswered or (last.request if last else "")
     return {
         "Goal": told.goal,
         "Not answered yet" if told.unanswered else "Last asked": asked * (asked != told.goal),
-        "Next": told.open,
-        "Done": _sentences([told.latest, *(last.report if last else ())]),
+        "Ended on": told.open,
+        "Done": _sentences([told.latest, *last.report]) if last else " ".join(reply[:300].split()),
         "Branch": work.branch or "",
         "Pull request": f"{pull.reference or ''} {pull.subject}".strip() if pull else "",
         "Last commit": f"{commit.reference or ''} {commit.subject}".strip() if commit else "",
         "Failed": "; ".join(f"`{' '.join(command.split())}`" for command in work.failing),
         "Files": ", ".join(work.files),
-        "Earlier": _sentences(earlier.report) if earlier else "",
+        "Earlier": _sentences([point for row in points for point in row]),
     }
 
 

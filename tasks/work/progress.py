@@ -68,7 +68,9 @@ def progress(messages: Sequence[Message], changes: Sequence[float] = ()) -> Prog
     left = _open(answered[-1]) if answered else ""
     latest = report[0] if report and not any(step.report is report for step in steps) else ""
     for age, step in enumerate(reversed(steps)):
-        step.report = [text for text in step.report if text not in left] or step.report
+        step.report = [
+            text for text in step.report if text.rstrip(".。") not in left
+        ] or step.report
         step.merit *= 1 if step.request == opening else FADING**age
     unanswered = _request(said[-1]) if said else ""
     left = "" if unanswered or any(step.report == [left] for step in steps) else left
@@ -138,8 +140,20 @@ def _open(last: Message) -> str:
         return questions[0]
     if len(blocks) == 1 and announces(blocks[0].text):
         return " ".join(ending[-2:]).rstrip(":：")
-    closing = [text for text in ending if substance(text) >= TELLING and not announces(text)]
-    return " ".join(closing[:2]) if len(blocks) > 1 else ""
+    if blocks and not ending:
+        return _last_list(blocks)
+    later = ending[1:][-1:] if len(blocks) == 1 else ending[:1] + ending[1:][-1:]
+    return " ".join(one for one in later if substance(one) >= TELLING - 1 and not announces(one))
+
+
+def _last_list(blocks: list[Block]) -> str:
+    """With the line above it, unless it is the report itself, with no more than a line before."""
+    above = [at for at, block in enumerate(blocks) if block.kind in ("heading", "paragraph")]
+    if not above or (above[-1] == 0 and len(blocks[0].sentences) < 3):
+        return ""
+    name = "".join(blocks[above[-1]].sentences[-1:]).rstrip(":：")
+    points = [block.text.rstrip(".。") for block in blocks[above[-1] :] if block.kind == "item"]
+    return f"{name}: {'; '.join(points[:3])}" if points and substance(name) <= TELLING else ""
 
 
 def _recapped_step(recap: Message) -> Step:

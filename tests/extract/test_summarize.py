@@ -1,5 +1,5 @@
 from claude_mem.tasks.records import Message, Statement
-from claude_mem.tasks.summarize import LONGEST_SUMMARY, summarize
+from claude_mem.tasks.summarize import LONGEST_SUMMARY, summarize, without_choice
 
 
 def conversation(*turns):
@@ -113,3 +113,19 @@ def test_none_is_made_without_an_outcome():
     cut_off = conversation("Fix the flaky upload test", "Let me read the upload test file first:")
     assert summarize(cut_off, []) is None
     assert summarize([], []) is None
+
+
+def test_a_list_that_ends_a_report_is_what_is_open():
+    messages = conversation(
+        "Move the invoice mailer to the job queue",
+        "The mailer now runs as a job with retries.\n\n## Next steps\n1. Drop cron\n2. Add alerts",
+    )
+    assert summarize(messages, []).text.endswith("retries. Next steps: Drop cron; Add alerts.")
+
+
+def test_a_choice_that_was_changed_is_left_out():
+    said = Message(
+        "1", "user", "Use Go for the worker, keep jobs in Redis, deploy on Fly. Thanks.", 0
+    )
+    left = without_choice(said, "Keep jobs in Redis.")
+    assert left.text == "Use Go for the worker, deploy on Fly. Thanks."

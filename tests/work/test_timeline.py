@@ -73,7 +73,7 @@ def test_a_handoff_says_where_the_work_stands(home, app, export, login):
     assert reply["text"].splitlines() == [
         "Goal: Stream the CSV export",
         "Last asked: Make the CSV export handle large accounts",
-        "Next: The PDF export needs the same change.",
+        "Ended on: The PDF export needs the same change.",
         "Done: The exporter now writes rows in batches.",
         "Branch: streaming",
         "Pull request: https://x.test/a/b/pull/41 Stream exports",
