@@ -1,9 +1,20 @@
 import ast
 import re
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+LAYERS = [
+    ["server"],
+    ["jobs"],
+    ["transfer"],
+    ["erasure", "recall"],
+    ["capture"],
+    ["memories"],
+    ["index"],
+    ["store"],
+]
 SHARED_WITH_THE_DAEMON = {"protocol", "paths", "config", "errors", "release", "lifecycle"}
 
 
@@ -52,3 +63,26 @@ def test_all_sql_is_in_the_store():
         and file != ROOT / "tasks/formats/opencode.py"  # it reads another program's database
     }
     assert all(folder.is_relative_to(ROOT / "daemon" / "store") for folder in with_sql)
+
+
+def folders_imported_by(folder):
+    names = (name.split(".") for name in imports(f"daemon/{folder}"))
+    return {name[2] for name in names if name[:2] == ["claude_mem", "daemon"]} - {folder}
+
+
+def test_imports_inside_the_daemon_run_one_way():
+    depth = {folder: at for at, layer in enumerate(LAYERS) for folder in layer}
+    assert set(depth) == {file.parent.name for file in ROOT.glob("daemon/*/__init__.py")}
+    for folder in depth:
+        upwards = {other for other in folders_imported_by(folder) if depth[other] <= depth[folder]}
+        assert not upwards, f"{folder} imports {upwards}"
+
+
+def test_no_two_modules_of_the_client_import_each_other():
+    modules = {file.stem: file for file in ROOT.glob("client/*.py") if file.stem != "__init__"}
+    graph = {
+        name: {one.split(".")[2] for one in imports_of(file) if one.startswith("claude_mem.")}
+        for name, file in modules.items()
+    }
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("lifecycle") < order.index("connection")

@@ -12,12 +12,11 @@ from claude_mem.daemon.recall.conversation import Conversation
 from claude_mem.daemon.recall.filters import Where
 from claude_mem.daemon.recall.hits import Hit
 from claude_mem.daemon.recall.prompting import candidates_for, written_out
-from claude_mem.daemon.recall.query import parse_query
+from claude_mem.daemon.recall.query import parse_prompt, parse_query
 from claude_mem.daemon.recall.scorer import Scorer
 from claude_mem.daemon.server.app import App
 from claude_mem.daemon.server.injecting import asker_at
 from claude_mem.daemon.store.items import Item
-from claude_mem.tasks.clean import clean_prompt
 
 SETTINGS = "settings"  # the column that holds what the config's weights add
 
@@ -45,11 +44,11 @@ class Case:
 
 class Recorder:
     def __init__(self, app: App) -> None:
-        self._app, self._items = app, {}
+        self._app, self._items, self._handoffs = app, {}, {}
 
     def prompt(self, group: str, kind: str, text: str, cwd: Path, session: str | None) -> Case:
         app, config = self._app, self._app.settings.config
-        query = parse_query(clean_prompt(text), time.time())
+        query = parse_prompt(text, time.time())
         scorer = Scorer.for_purpose("prompt", config.embedding_model)
         asker = asker_at(app, str(cwd), session)
         app.deferred.settle(10)
@@ -59,7 +58,7 @@ class Recorder:
             if query.text:
                 found = candidates_for(app.searcher, db, conversation, query, config, scorer)
             hits = [
-                written_out(db, hit, config.max_tokens // 2)
+                self._written_out(db, hit)
                 for hit in found.hits
                 if conversation.is_current(hit.item) and conversation.lacks(hit.item)
             ]
@@ -73,6 +72,14 @@ class Recorder:
             request = Request(query, 40, scorer.ranking, where.admits, {})
             found = app.searcher.candidates(db, request, where)
         return self._case(group, kind, query, found, scorer)
+
+    def _written_out(self, db, hit: Hit) -> Hit:
+        if "handoff" not in hit.features:
+            return hit
+        if hit.item.id not in self._handoffs:
+            tokens = self._app.settings.config.max_tokens // 2
+            self._handoffs[hit.item.id] = written_out(db, hit, tokens).item
+        return Hit(self._handoffs[hit.item.id], hit.features)
 
     def _case(self, group, kind, query, found: Candidates, scorer: Scorer) -> Case:
         hits, config = found.hits, self._app.settings.config

@@ -80,5 +80,9 @@ def gather(
         "names something unheard of": float(bool(query.names & words.missing)),
     }
     if own is not None and len(own):
-        moment["share matched by its own turns"] = float(words.coverage(own[-OWN_ROWS:])[0].max())
+        own = own[-OWN_ROWS:]
+        moment["share matched by its own turns"] = float(words.coverage(own)[0].max())
+        if cosines and len(rows):
+            lead = cosines.of(own).max() - columns["cosine"].max()
+            moment["cosine lead of its own turns"] = max(-0.15, float(lead)) + 0.15
     return Candidates(hits + read(np.flatnonzero(is_required)), moment)

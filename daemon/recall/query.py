@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...tasks.admit import admit, sanitize, without_private
+from ...tasks.clean import split_prompt
 from ...tasks.records import Activity
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
@@ -62,6 +63,15 @@ class Query:
     wants_latest: bool = False
     whole: str = ""  # with what was pasted, which `text` may leave out
     activities: Mapping[Activity, float] = field(default_factory=dict)  # that it may ask for
+
+
+def parse_prompt(raw: str, now: float) -> Query:
+    """What the person typed. What they pasted is the query only if they typed nothing."""
+    typed, pasted = split_prompt(raw)
+    query = parse_query(typed or pasted, now)
+    if typed and pasted:
+        return replace(query, whole=f"{query.whole}\n{parse_query(pasted, now).whole}")
+    return query
 
 
 def parse_query(raw: str, now: float) -> Query:

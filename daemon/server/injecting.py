@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...tasks.clean import clean_prompt
 from ..capture.projects import current_folder, project_of
 from ..capture.repositories import current_branch, find_repository
 from ..recall.block import compose, compose_brief, joined
@@ -14,7 +13,7 @@ from ..recall.conversation import Asker, Conversation
 from ..recall.hits import Hit
 from ..recall.instructions import Instructions
 from ..recall.prompting import recall_for, written_out
-from ..recall.query import parse_query
+from ..recall.query import parse_prompt
 from ..store import injections
 from ..store.database import Connection
 from .app import App
@@ -47,7 +46,7 @@ def inject(
     """The brief, what bears on a prompt, or both in one block."""
     if (asker := asker_at(app, cwd, session, client, repeat)) is None:
         return Injection(note=IGNORED)
-    config, query = app.settings.config, parse_query(clean_prompt(prompt or ""), time.time())
+    config, query = app.settings.config, parse_prompt(prompt or "", time.time())
     app.deferred.settle()
     with app.searcher.querying() as db:
         conversation = Conversation(db, asker)
