@@ -53,6 +53,8 @@ class Config(BaseModel):
     """Inject the project's brief when a conversation starts, and after compaction."""
     recall_on_prompt: bool = True
     """Inject what is relevant to each prompt."""
+    recall_on_failure: bool = True
+    """Inject the cure, if one is known, when a shell command fails."""
     receipt: bool = True
     """Show a line that says what was injected."""
     max_items: Annotated[int, Field(ge=1, le=50)] = 5
