@@ -143,3 +143,22 @@ def test_what_one_client_is_told_reaches_them_all_and_is_not_captured_again(home
     assert messages.count("The badges are printed in Garamond.") == 1
     decisions = [one for one in stored(home, "memory") if one["type"] == "decision"]
     assert [one["times_said"] for one in decisions] == [1, 1, 1]
+
+
+def test_a_cure_found_in_one_client_reaches_each_model_with_the_first_failure(home, talk):
+    wrong, right = "git status --terse", "git status --short"
+    mended = [["shell", wrong], ["shell", right], "The tree is clean."]
+    talk("claude-code", "Is anything uncommitted?", *mended)
+    for client in COMMANDS:
+        home.configure(headless_counts=True, brief=False, recall_on_prompt=False)
+        first, second = talk(client, "Tidy up", ["shell", f"{wrong} ."], "I see.")
+        assert right not in first and f"What worked: `{right}`" in second, client
+
+
+def test_a_task_begun_in_claude_code_is_continued_in_codex(home, talk):
+    report = "Invoices are exported in batches now.\n\nThe credit notes still need the same change."
+    talk("claude-code", "Make the invoice export handle large accounts", report)
+    home.configure(headless_counts=True, brief=False)
+    (request,) = talk("codex", "continue", "On to the credit notes.")
+    assert "Make the invoice export handle large accounts" in request
+    assert "The credit notes still need the same change." in request

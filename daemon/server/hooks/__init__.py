@@ -9,17 +9,17 @@ from ....client.protocol import Json
 from ...store import injections, sessions
 from ..app import App
 from ..injecting import Injection, inject
-from .clients import CLIENTS, Client
+from .clients import CLIENTS
+from .curing import inject_cures
 from .events import HookEvent, context_reply, read_event
 
 
 def reply_to(app: App, client_name: str, stdin: Json) -> str:
     """What the hook prints."""
-    client = CLIENTS[client_name]
-    if (event := read_event(stdin, client.moments)) is None:
+    if (event := read_event(stdin, CLIENTS[client_name].moments)) is None:
         return ""
     _note(app, event)
-    found = _injection(app, client, event)
+    found = _injection(app, client_name, event)
     if not found.text:
         return ""
     receipt = _receipt(found) if app.settings.config.receipt else None
@@ -37,17 +37,19 @@ def _note(app: App, event: HookEvent) -> None:
         app.deferred.then(app.queue.wake)
 
 
-def _injection(app: App, client: Client, event: HookEvent) -> Injection:
-    config, session = app.settings.config, event.session
+def _injection(app: App, name: str, event: HookEvent) -> Injection:
+    client, config, session = CLIENTS[name], app.settings.config, event.session
     if event.moment == "start" and config.brief:
         if not (client.brief_with_first_prompt and session):
-            return inject(app, event.cwd, session, brief=True)
+            return inject(app, event.cwd, session, brief=True, client=name)
         app.briefs_owed.add(session)
     if event.moment == "prompt":
         owed = session in app.briefs_owed
         app.briefs_owed.discard(session)
         prompt = event.prompt if config.recall_on_prompt else None
-        return inject(app, event.cwd, session, brief=owed, prompt=prompt)
+        return inject(app, event.cwd, session, brief=owed, prompt=prompt, client=name)
+    if event.failure and config.recall_on_failure:
+        return inject_cures(app, event, event.failure)
     return Injection()
 
 

@@ -22,6 +22,7 @@ class HookEvent:
     prompt: str
     source: str  # of a start: startup, resume, clear, compact or fork
     failure: Failure | None
+    in_subagent: bool
 
 
 def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
@@ -40,6 +41,7 @@ def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
         text("prompt"),
         text("source"),
         read_failure(stdin) if moments[name] == "command" else None,
+        bool(text("agent_id")),
     )
 
 
