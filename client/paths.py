@@ -25,6 +25,7 @@ LOCATION_VARIABLES = (
     "CODEX_HOME",
     "GEMINI_CLI_HOME",
     "COPILOT_HOME",
+    "OPENCODE_DB",
 )
 
 
@@ -113,6 +114,13 @@ def transcript_folders() -> list[Path]:
         folders["cursor"] / "projects",
         folders["copilot"] / "session-state",
     ]
+
+
+def opencode_databases() -> list[Path]:
+    """It has one for each channel of releases, in a folder that also holds whole worktrees."""
+    folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "opencode"
+    chosen = Path(os.environ.get("OPENCODE_DB", ""))
+    return [*folder.glob("opencode*.db"), *([chosen] if chosen.suffix == ".db" else [])]
 
 
 def _socket_in(folder: Path) -> Path:

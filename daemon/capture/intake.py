@@ -79,7 +79,8 @@ def add_message(
     position = items.Position(session.scope, session.id, 0, message.time)
     if (text := admission.of(db, message.text, position)) is None:
         return None
-    author = "assistant" if message.role == "assistant" else message.author
+    is_reply = message.role == "assistant" and message.author != "other"
+    author = "assistant" if is_reply else message.author
     message = replace(message, id=uid, text=text, author=author)
     # What a program records is all its user's, and an export has been through this already.
     prompt = without_template(db, message) if session.client != "api" and turn is None else None

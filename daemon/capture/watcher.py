@@ -18,8 +18,9 @@ from ...tasks.formats import is_transcript
 from ...tasks.queue import describe
 from ..store import files
 from ..store.database import Database
+from .loose_files import LooseFiles
 from .settings import Settings
-from .signatures import signature_of
+from .signatures import state_of
 from .walking import Walk, walk
 
 POLL_SECONDS = 2  # for active files: macOS reports no append while the writer keeps one open
@@ -52,7 +53,7 @@ class Watcher(events.FileSystemEventHandler):
         with database.read() as db:
             self._signatures = files.signatures(db)
             self._profile_folders = files.profile_folders(db)
-        self._walk = Walk()
+        self._walk, self._loose = Walk(), LooseFiles(database)
 
     def folders(self) -> list[str]:
         wanted = [
@@ -96,7 +97,7 @@ class Watcher(events.FileSystemEventHandler):
         if isinstance(event, events.EventsLostEvent):
             self.scan_soon()
         else:
-            self.hint(os.fsdecode(event.dest_path or event.src_path))
+            self.hint(os.fsdecode(event.dest_path or event.src_path).removesuffix("-wal"))
 
     def scan(self) -> None:
         with self._lock:
@@ -106,6 +107,11 @@ class Watcher(events.FileSystemEventHandler):
             present, self._walk = walked.files, replace(walked, files=set())
             self._reconsider_ignored()
             self._check(sorted(present | self._signatures.keys()), files.BACKLOG)
+            self.check_loose(afresh=True)
+
+    def check_loose(self, rank: int = files.BACKLOG, afresh: bool = False) -> None:
+        with self._lock:
+            self._check(self._loose.paths(afresh=afresh), rank, any_name=True)
 
     def _run(self) -> None:
         while not self._stopped:
@@ -122,6 +128,7 @@ class Watcher(events.FileSystemEventHandler):
                     self.scan()
                 hints = [self._hints.pop() for _ in range(len(self._hints))]
                 self._check({*hints, *self._active}, files.LIVE)
+                self.check_loose(files.LIVE)
             self.problem = None
         except Exception as error:  # such as a full disk; the next scan makes up for it
             if self.problem is None:
@@ -151,20 +158,20 @@ class Watcher(events.FileSystemEventHandler):
             self._watches[folder] = inodes[folder], watch
         return bool(new)
 
-    def _check(self, paths: Iterable[str], rank: int) -> None:
+    def _check(self, paths: Iterable[str], rank: int, any_name: bool = False) -> None:
         changed, gone = [], []
         for path in paths:
             known = self._signatures.get(path)
-            if known is None and not is_transcript(Path(path)):
+            if known is None and not (any_name or is_transcript(Path(path))):
                 continue
-            if (signature := signature_of(path)) is None:
+            if (state := state_of(path)) is None:
                 gone += [path] if known else []
                 continue
-            modified = signature.modified_ns / 1e9
+            signature, modified = state
             if modified > time.time() - ACTIVE_SECONDS:
                 self._active[path] = modified
-            if str(signature) != known:
-                changed.append(files.Sighting(path, str(signature), modified))
+            if signature != known:
+                changed.append(files.Sighting(path, signature, modified))
         if changed or gone:
             with self._database.write() as db:
                 files.drop(db, gone)

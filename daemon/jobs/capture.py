@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...tasks.admit import sanitize
 from ...tasks.formats import read_transcript
+from ...tasks.formats.aider import FILE_NAME as AIDER_HISTORY
 from ...tasks.queue import Blocked
 from ...tasks.records import Event, Message, Session, TakenBack
 from ..capture import corrections
@@ -57,7 +58,10 @@ class Capture:
             with self.database.write() as db:
                 return files.drop(db, [file.path])
 
-        runs, ignored = self._runs(chunk.events, ignore, file.path), dict.fromkeys(file.ignored)
+        # Anybody may have written a file in a repository, so it must not pass for a client's own.
+        in_repository = Path(file.path).name == AIDER_HISTORY
+        said = [pair for pair in chunk.events if not in_repository or pair[0].client == "aider"]
+        runs, ignored = self._runs(said, ignore, file.path), dict.fromkeys(file.ignored)
         with self.database.write() as db:
             for run in runs:
                 if run.project is None:

@@ -72,6 +72,19 @@ def assign_folder(db: Connection, path: str, name: str) -> None:
     db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?)", [path, ensure(db, name)])
 
 
+def holdings(db: Connection) -> list[tuple[str, int, int]]:
+    """Each scope that holds something, with its numbers of conversations and memories."""
+    return db.execute("""
+        SELECT name, (SELECT count(DISTINCT uid) FROM sessions WHERE scope = c.id) AS sessions,
+            (SELECT count(*) FROM items WHERE scope = c.id AND source >= 2) AS memories
+        FROM scopes c WHERE sessions OR memories ORDER BY name
+    """).fetchall()
+
+
+def count_folders(db: Connection) -> int:
+    return int(single(db.execute("SELECT count(*) FROM folders")))
+
+
 def folders(db: Connection) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name, path in db.execute("SELECT name, path FROM folders JOIN scopes ON id = scope"):

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.harness import Transcript
 from claude_mem.daemon.capture.repositories import normalize_remote
+from tests.daemon.test_privacy import mcp
 from tests.helpers import (
     files_holding,
     found,
@@ -348,3 +349,12 @@ def test_two_projects_are_merged_for_good(home, app):
     assert found(home, "migrations", fork)[0] == RULE
     assert refusal(home, "merge", source=fork, into=app).code == "bad_request"
     assert "claude-mem projects" in refusal(home, "merge", source="shopp", into=app).message
+
+
+def test_a_running_mcp_server_follows_a_move(home):
+    shop, blog = home.project("shop"), home.project("blog")
+    move(transcript := home.converse(shop, "Hello"), blog)
+    transcript.say("Remember our rule")
+    home.sync()
+    mcp(home, shop, {"name": "save_memory", "arguments": {"content": RULE}})
+    assert [one["scope"] for one in memories(home) if one["text"] == RULE] == [f"project:{blog}"]

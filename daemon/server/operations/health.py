@@ -104,7 +104,12 @@ def sync(
         app.deferred.settle()
         for queue in app.queues:
             queue.try_again()
-    return {"done": app.wait_until_idle(wait)} | status(app)
+    deadline = time.monotonic() + wait
+    done = app.wait_until_idle(wait)
+    if done:
+        app.watcher.check_loose()  # in the repositories that capture has only now met
+        done = app.wait_until_idle(deadline - time.monotonic())
+    return {"done": done} | status(app)
 
 
 def _unread(app: App, db: Connection) -> list[Json]:

@@ -9,7 +9,7 @@ from ....tasks.admit import sanitize
 from ...capture import patterns
 from ...capture.ignore import Ignore, Rule, RuleFile
 from ...capture.projects import PROJECT, UNASSIGNED, project_of
-from ...store import files, scopes, sessions, statistics
+from ...store import files, scopes, sessions
 from ..app import App
 from .fields import folder_now, given_folder, scope_name
 
@@ -24,7 +24,7 @@ Conversation = tuple[str | None, str | None, str | None]  # its folder, id and t
 def projects(app: App, cwd: str | None = None) -> Json:
     current = scope_name(app, None, cwd)
     with app.database.read() as db:
-        held, folders = statistics.per_scope(db), scopes.folders(db)
+        held, folders = scopes.holdings(db), scopes.folders(db)
     return {
         "projects": [
             {
