@@ -47,17 +47,19 @@ def export(file: str | None, output: str | None, format_: str) -> None:
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, resolve_path=True))
+@click.argument("file", type=click.Path(exists=True, resolve_path=True))
+@click.option("--mine", is_flag=True, help="A history in a repository is your own, no teammate's.")
 @options.as_json
-def import_file(file: str, as_json: bool) -> None:
-    """Merge in a claude-mem export or a Claude.ai export.
+def import_file(file: str, mine: bool, as_json: bool) -> None:
+    """Merge in an export of claude-mem, Claude.ai or ChatGPT, or SpecStory's history.
 
     \b
     Example:
       claude-mem import memory.jsonl
+      claude-mem import --mine .specstory/history
     """
     with waiting("Importing"):
-        reply = request("import", path=file)
+        reply = request("import", path=file, mine=mine)
     if as_json:
         return say_json(reply)
     memories, messages = counted(reply["memories"], "memory"), counted(reply["messages"], "message")

@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from ...client.errors import MemError
 from ...client.protocol import Json
-from ...tasks.formats import NotAnExport, read_export
+from ...tasks.formats import NotAnExport
 from ..capture.admission import Admission
-from ..capture.intake import open_session, take_in
-from ..capture.projects import UNASSIGNED
 from ..erasure.erase import Eraser
 from ..store.tombstones import Tombstone
 from .format import ForgottenRecord
+from .histories import import_history
 from .merging import Merge
 from .reading import is_our_export, read_records
 
@@ -23,19 +22,18 @@ BATCH = 500  # records to a transaction, so that other work gets its turn
 Item = TypeVar("Item")
 
 
-def import_any(eraser: Eraser, admission: Admission, path: Path) -> Json:
+def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool = False) -> Json:
     try:
-        return (
-            _import_ours(eraser, admission, path)
-            if is_our_export(path)
-            else _import_claude_ai(eraser, admission, path)
-        )
+        if path.is_file() and is_our_export(path):
+            return _import_ours(eraser, admission, path)
+        return import_history(eraser.database, admission, path, mine)
     except NotAnExport as error:
         raise MemError(
             "bad_file",
             f"{path} is not an export that can be imported. Those are: the JSON Lines of "
-            "`claude-mem export`, in UTF-8, and a Claude.ai export (its ZIP, or "
-            "conversations.json). For transcripts, add their folder to `watch_folders`.",
+            "`claude-mem export`, in UTF-8; an export of Claude.ai or ChatGPT (its ZIP, manifest, "
+            "folder or conversations.json); and the history of SpecStory or Aider. For "
+            "transcripts, add their folder to `watch_folders`.",
         ) from error
     except PermissionError as error:
         raise MemError("bad_file", f"Cannot read {path}: {error.strerror}.") from error
@@ -60,24 +58,6 @@ def _import_ours(eraser: Eraser, admission: Admission, path: Path) -> Json:
     with eraser.database.changing, eraser.database.write(durable=True) as db:
         merge.finish(db)
     return _report(merge.added, merge.note())
-
-
-def _import_claude_ai(eraser: Eraser, admission: Admission, path: Path) -> Json:
-    added: Counter[str] = Counter()
-    try:
-        for batch in _batches(read_export(path)):
-            with eraser.database.changing, eraser.database.write(durable=True) as db:
-                for session, pairs in groupby(batch, key=lambda pair: pair[0]):
-                    if not admission.settings.ignore().hides(None, session.id):
-                        with open_session(db, session, UNASSIGNED) as stored:
-                            added["messages"] += take_in(
-                                admission, db, stored, (said for _, said in pairs)
-                            )
-    except NotAnExport:
-        raise
-    except ValueError as error:
-        raise MemError("bad_file", str(error)) from error
-    return _report(added, f"They have no project: search them with --scope {UNASSIGNED}.")
 
 
 def _batches(records: Iterator[Item]) -> Iterator[list[Item]]:

@@ -19,9 +19,7 @@ def export(app: App, after: str = "") -> Json:
     return {"records": records, "next": following}
 
 
-def import_file(app: App, path: str) -> Json:
-    if not os.path.isabs(path) or not os.path.isfile(path):
-        raise MemError(
-            "not_found", f"{path[:4096]} is not a file. Give a regular file's full path."
-        )
-    return import_any(app.eraser, app.admission, Path(path))
+def import_file(app: App, path: str, mine: bool = False) -> Json:
+    if not os.path.isabs(path) or not (os.path.isfile(path) or os.path.isdir(path)):
+        raise MemError("not_found", f"{path[:4096]} is not a file or a folder. Give its full path.")
+    return import_any(app.eraser, app.admission, Path(path), mine)
