@@ -56,7 +56,7 @@ def build_server(cwd: str | None) -> MCPServer:
         reply = _ask(
             "search",
             query=query,
-            cwd=cwd,
+            cwd=_moved_to(cwd),
             scope=None if scope in ("project", "all") else scope,
             all=everywhere,
             k=MOST_HITS,
@@ -83,13 +83,18 @@ def build_server(cwd: str | None) -> MCPServer:
         scope: Annotated[str, Field(description=SAVE_SCOPE)] = "project" if cwd else "global",
     ) -> str:
         named = None if scope == "project" else scope
-        saved = _ask("remember", text=content, type=type, cwd=cwd, scope=named)
+        saved = _ask("remember", text=content, type=type, cwd=_moved_to(cwd), scope=named)
         outcome = "That was known already." if saved["merged"] else "Saved."
         replaced = [f"It replaces #{old['id']}." for old in saved["replaces"]]
         framed = _ask("show", id=saved["id"], around=0, tokens=RECEIPT_TOKENS)["text"]
         return "\n".join([outcome, *replaced, framed])
 
     return server
+
+
+def _moved_to(cwd: str | None) -> str | None:
+    """A conversation can move, while its server stays in the folder where it started."""
+    return cwd and _ask("where", cwd=cwd)["cwd"]
 
 
 def _ask(op: str, **fields: Any) -> Json:
