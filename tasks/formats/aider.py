@@ -75,7 +75,10 @@ class Aider(Reader):
     @cached_property
     def _committed(self) -> bool:
         """A history that Git tracks came with the repository, and may be anybody's."""
-        index = self.source.path.parent / ".git" / "index"
+        git = self.source.path.parent / ".git"
+        if git.is_file():  # a worktree
+            git = git.parent / git.read_text(errors="replace").removeprefix("gitdir:").strip()
+        index = git / "index"
         return index.is_file() and FILE_NAME.encode() in index.read_bytes()
 
 
