@@ -12,7 +12,8 @@ from .errors import MemError
 from .paths import Paths, location_environment
 
 # -P: a module in the user's working directory must not stand in for one of ours.
-DAEMON_COMMAND = [sys.executable, "-P", "-m", "claude_mem.daemon"]
+# -X utf8: transcripts name their folders in UTF-8, whatever the locale.
+DAEMON_COMMAND = [sys.executable, "-P", "-X", "utf8", "-m", "claude_mem.daemon"]
 ALREADY_RUNNING = 3  # the exit status of a daemon that found the lock taken
 START_SECONDS = 120
 STOP_SECONDS = 20
@@ -73,7 +74,7 @@ def start_daemon(paths: Paths) -> None:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=complaints,
-                    env=os.environ | location_environment() | {"PYTHONUTF8": "1"},
+                    env=os.environ | location_environment(),
                     cwd="/",
                     start_new_session=True,
                 )

@@ -5,7 +5,6 @@ import os
 import re
 import sys
 import unicodedata
-from contextlib import suppress
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
@@ -46,10 +45,7 @@ def on_disk(line: str, bases: list[str], home: str) -> list[str]:
     spellings = {glob.escape(base.rstrip("/")) + "/" + meant.lstrip("/") for base in bases}
     spellings |= {meant} if os.path.isabs(meant) else set()
     spellings |= {unicodedata.normalize(form, one) for one in spellings for form in ("NFC", "NFD")}
-    named = []
-    for spelling in spellings:
-        with suppress(UnicodeEncodeError):  # no path in this locale has such a name
-            named += glob.glob(spelling.rstrip("/") + "/")
+    named = (path for one in spellings for path in glob.glob(one.rstrip("/") + "/"))
     return sorted(set(map(os.path.realpath, named)))
 
 

@@ -246,6 +246,7 @@ def test_a_forbidden_chinese_keyword_is_refused_in_an_ascii_locale(home):
     home.configure(forbidden_keywords=["苍鹭"])
     home.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     folder = home.project("项目")
+    (home.path / ".claude-memignore").write_text("~/src/Müller\n", encoding="utf-8")
     for text, stdin in (("苍鹭 canary", ""), ("-", "苍鹭 canary")):
         done = home.run("remember", text, stdin=stdin, cwd=folder, check=False)
         assert "forbidden_keywords" in done.stderr
