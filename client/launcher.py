@@ -79,7 +79,7 @@ def start_daemon(variables: list[str]) -> None:
     import subprocess
 
     subprocess.Popen(
-        [sys.executable, "-P", "-m", "claude_mem.daemon"],
+        [sys.executable, "-P", "-X", "utf8", "-m", "claude_mem.daemon"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

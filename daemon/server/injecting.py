@@ -72,11 +72,16 @@ def inject(
 
 
 def asker_at(
-    app: App, cwd: str | None, session: str | None, client: str | None = None, repeat: bool = False
+    app: App,
+    cwd: str | None,
+    session: str | None,
+    client: str | None = None,
+    repeat: bool = False,
+    typed: bool = True,
 ) -> Asker | None:
     """None where an ignore file keeps us out."""
     ignore = app.settings.ignore()
-    folder = current_folder(app.database, ignore, cwd, session)
+    folder = current_folder(app.database, ignore, cwd, session, typed=typed)
     if ignore.hides(folder, session):
         return None
     repository = find_repository(folder) if folder else None

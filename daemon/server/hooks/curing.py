@@ -13,7 +13,8 @@ from .failures import Failure
 
 def inject_cures(app: App, event: HookEvent, failure: Failure) -> Injection:
     # A sub-agent has not seen what its conversation was told, nor the other way round.
-    if (asker := asker_at(app, event.cwd, event.session, repeat=event.in_subagent)) is None:
+    asker = asker_at(app, event.cwd, event.session, repeat=event.in_subagent, typed=False)
+    if asker is None:
         return Injection()
     app.deferred.settle()
     with app.database.read() as db:
