@@ -14,7 +14,7 @@ from ...jobs import llm, summarize
 from ...jobs.batches import due_batches
 from ...jobs.prepare import Prepare
 from ...recall.periods import DAY
-from ...store import embeddings, files, memories, messages, meta, sessions, statistics
+from ...store import actions, embeddings, files, memories, messages, meta, sessions, statistics
 from ...store.database import Connection
 from ...store.requirements import require_sqlite
 from ..app import App
@@ -132,6 +132,7 @@ def _work_left(app: App, db: Connection) -> dict[str, int]:
         "embedder": len(prepare.embedder_due(1)),
         "classifier": len(prepare.classifier_due(1)),
         "capture": statistics.files_to_capture(db),
+        "cure": actions.count_to_examine(db),
         "split": len(messages.to_split(db, -1)),
         "embed": embeddings.count_to_embed(db),
         "extract": messages.count_to_extract(db),
