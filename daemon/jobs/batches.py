@@ -25,7 +25,7 @@ def due_batches(db: Connection, llm: Llm) -> dict[int, Batch]:
     quiet_since = time.time() - config.quiet_minutes * 60
     groups: dict[tuple[str, int], list[refining.Waiting]] = defaultdict(list)
     for one in reversed(refining.waiting(db, config.headless_counts, quiet_since)):
-        recipient = llm.recipient(one.client)
+        recipient = llm.recipient(one.client, one.path)
         if recipient and not ignore.hides(one.cwd, one.uid, one.path):
             groups[recipient, one.scope].append(one)
     size, batches = batch_size(llm.window), {}

@@ -3,8 +3,10 @@
 import datetime
 import os
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
+from ...client.paths import assistant_folders, transcript_folders
 from ...tasks.llm.assistants import Assistant, ClaudeCode, Codex
 from ...tasks.llm.providers import Anthropic, OpenAi
 from ...tasks.llm.question import BadAnswer, Question, Unavailable
@@ -35,13 +37,16 @@ class Llm:
         """The tokens that one question and its answer may take."""
         return min(self.settings.config.llm_window, self.settings.config.llm_daily_tokens)
 
-    def recipient(self, client: str) -> str | None:
-        """Who may be shown a conversation that was held with this client."""
+    def recipient(self, client: str, transcript: str | None) -> str | None:
+        """Who may be shown a conversation."""
         config = self.settings.config
         if config.llm_provider != "assistant":
             return None if config.llm_provider == "off" else config.llm_provider
-        chosen = client if config.llm_assistant == "same" else config.llm_assistant
-        return chosen if chosen in ("claude-code", "codex") else None
+        if config.llm_assistant != "same":
+            return config.llm_assistant
+        # Another profile may be another account, such as an employer's.
+        folders = _own_folders().get(client, ())
+        return client if (transcript or "").startswith(folders) else None
 
     def ask(self, question: Question, recipient: str | None = None) -> str:
         provider = self._provider(recipient or self.settings.config.llm_provider)
@@ -87,6 +92,19 @@ class Llm:
             return Path(file).read_text(encoding="utf-8-sig").strip() if file else otherwise
         except (OSError, ValueError) as error:
             raise Blocked("cannot read `llm_key_file` as UTF-8 text", PAUSE_SECONDS) from error
+
+
+@cache
+def _own_folders() -> dict[str, tuple[str, ...]]:
+    """Where the assistants that we would run write their transcripts."""
+    return {
+        client: tuple(
+            os.path.join(os.path.realpath(one), "")
+            for one in transcript_folders()
+            if one.parent == assistant_folders()[client]
+        )
+        for client in ("claude-code", "codex")
+    }
 
 
 def _spend(db: Connection, tokens: int) -> None:

@@ -70,7 +70,7 @@ class Refine:
         def may_be_shown(memory: Memory) -> bool:
             session = sessions.get(db, memory.session_id or 0)
             client = session.client if session else ""
-            is_theirs = self.llm.recipient(client) == recipient
+            is_theirs = self.llm.recipient(client, memory.path) == recipient
             hidden = ignore.hides(memory.cwd, memory.session, memory.path)
             return not hidden and (is_theirs or (memory.origin == "manual" and not session))
 

@@ -24,9 +24,9 @@ def reopen(db: Connection, message: int) -> None:
         for earlier in memories.predecessors(db, memory.id):
             memories.update(db, earlier, status="active", superseded_by=None)
     for memory in items.load_memories(db, memories.derived_from(db, [message])):
-        if memory.origin in ("user", "llm") and memory.message_id not in (message, None):
-            if memory.type != "summary" and not memory.is_curated:
-                memories.drop_source(db, memory.id, message)
+        is_repeated = memory.type != "summary" and memory.message_id not in (message, None)
+        if is_repeated and memory.origin in ("user", "llm") and not memory.is_curated:
+            memories.drop_source(db, memory.id, message)
 
 
 def overrule(

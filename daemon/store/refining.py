@@ -1,4 +1,4 @@
-"""Which prompts an LLM has yet to be shown."""
+"""The prompts on which a large model has a say."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,15 @@ class Waiting(NamedTuple):
     prompts: list[int]
 
 
+class Tally(NamedTuple):
+    """The prompts that wait, and over how much they are spread."""
+
+    prompts: int
+    conversations: int
+    projects: int
+    days: int
+
+
 def waiting(db: Connection, scripts: bool, quiet_since: float) -> list[Waiting]:
     """Oldest first. The local verdict comes before the LLM's."""
     rows = db.execute(
@@ -31,13 +40,25 @@ def waiting(db: Connection, scripts: bool, quiet_since: float) -> list[Waiting]:
     return [Waiting._make([*row, sorted(map(int, ids.split(",")))]) for *row, ids in rows]
 
 
-def count_by_client(db: Connection, scripts: bool, since: float = 0) -> dict[str, int]:
+def tally(db: Connection, client: str, scripts: bool, since: float) -> Tally:
     rows = db.execute(
-        "SELECT client, count(*) FROM messages JOIN sessions s ON s.id = session "
-        f"WHERE {_WAITING} AND time >= :since GROUP BY client",
-        {"scripts": scripts, "since": since},
+        "SELECT count(*), count(DISTINCT session), count(DISTINCT scope), "
+        "count(DISTINCT date(time, 'unixepoch', 'localtime')) "
+        "FROM messages JOIN sessions s ON s.id = session "
+        f"WHERE {_WAITING} AND client = :client AND time >= :since",
+        {"client": client, "scripts": scripts, "since": since},
     )
-    return dict(rows.fetchall())
+    return Tally(*rows.fetchone())
+
+
+def last_prompts(db: Connection, scope: int, since: float) -> list[int]:
+    """Of each conversation that has gone on lately."""
+    query = (
+        "SELECT (SELECT id FROM messages WHERE session = s.id AND role = 'user' "
+        "AND author = 'person' ORDER BY turn DESC LIMIT 1) AS prompt "
+        "FROM sessions s WHERE scope = ? AND last_time >= ? AND prompt ORDER BY last_time DESC"
+    )
+    return column(db.execute(query, [scope, since]))
 
 
 def reply_before(db: Connection, prompt: Stored) -> str:

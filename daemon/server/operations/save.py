@@ -44,14 +44,8 @@ def remember(
     if key is not None:
         key = storable(app, "key", key, LONGEST_LABEL)
         text = keyed_value(app, key, text)
-    if scope in (None, "project") and cwd and app.settings.ignore().hides(real_folder(cwd)):
-        raise MemError("refused", "Not stored: a .claude-memignore file keeps this folder out.")
-    name, labels = scope_name(app, scope, cwd), storable_tags(app, tags)
-    app.models.embedder_within(app.settings.config.embedding_model, MODEL_WAIT_SECONDS)
-    statement = Statement(text, "fact", IMPORTANCE, tags=labels)
-    if classifier := app.models.classifier_within(MODEL_WAIT_SECONDS):
-        statement = described(statement, classifier)
-    statement = replace(statement, type=type or statement.type)
+    name, labels = name_to_save_in(app, scope, cwd), storable_tags(app, tags)
+    statement = replace(statement_of(app, text, type), tags=labels)
     with app.database.changing:
         with app.database.write(bookkeeping=True) as db:
             position = items.Position(scopes.ensure(db, name), None, 0, time.time())
@@ -99,6 +93,21 @@ def record(
             open_session(db, Session(session, "api", cwd), project) as stored,
         ):
             return {"messages": take_in(app.admission, db, stored, said)}
+
+
+def name_to_save_in(app: App, scope: str | None, cwd: str | None) -> str:
+    if scope in (None, "project") and cwd and app.settings.ignore().hides(real_folder(cwd)):
+        raise MemError("refused", "Not stored: a .claude-memignore file keeps this folder out.")
+    return scope_name(app, scope, cwd)
+
+
+def statement_of(app: App, text: str, type: MemoryType | None) -> Statement:
+    """Waits for the models, which storing it takes too."""
+    app.models.embedder_within(app.settings.config.embedding_model, MODEL_WAIT_SECONDS)
+    statement = Statement(text, "fact", IMPORTANCE)
+    if classifier := app.models.classifier_within(MODEL_WAIT_SECONDS):
+        statement = described(statement, classifier)
+    return replace(statement, type=type or statement.type)
 
 
 def _verdict_by_key(app: App, key: str | None, text: str, position: items.Position) -> Verdict:
