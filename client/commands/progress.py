@@ -22,7 +22,7 @@ WORK = {
     "embed": "passages to embed: {:,}",
     "extract": "messages to look through: {:,}",
     "summarize": "conversations to summarize: {:,}",
-    "refine": "summaries for the LLM: {:,}",
+    "refine": "batches of prompts for the LLM: {:,}",
 }
 
 

@@ -91,8 +91,12 @@ def save(db: Connection, compared: Compared, uid: str, message: int | None = Non
 
 
 def apply_changes(db: Connection, id: int, verdict: Verdict) -> None:
-    for old in set(verdict.replaces) - {id}:
-        memories.supersede(db, old, id)
+    new, *replaced = items.load_memories(db, [id, *set(verdict.replaces) - {id}])
+    # What an assistant wrote on its own does not outrank what a person has vouched for.
+    yields = new.origin in ("notes", "mcp") and not new.is_curated
+    for old in replaced:
+        if not (yields and old.is_curated):
+            memories.supersede(db, old.id, id)
     if verdict.replaced_by is not None:
         memories.supersede(db, id, verdict.replaced_by)
 

@@ -13,6 +13,7 @@ from ..jobs.cure import FindCure
 from ..jobs.embed import Embed
 from ..jobs.extract import Extract
 from ..jobs.files import CheckFiles
+from ..jobs.notes import ReadNotes
 from ..jobs.prepare import Prepare
 from ..jobs.refine import Refine
 from ..jobs.scrub import Scrub
@@ -74,11 +75,15 @@ def slow_jobs(app: "App") -> list[Job]:
     prepare = Prepare(app.database, app.settings, app.models)
     extract = Extract(app.database, app.settings, app.admission, app.models, app.compare)
     refine = Refine(app.database, app.settings, app.admission, extract, app.llm)
+    notes = ReadNotes(
+        app.database, app.settings, app.admission, app.compare, lambda: app.watcher.folders()
+    )
     check = CheckFiles(app.database, app.settings)
     return [
         Job("embedder", prepare.embedder_due, prepare.load_embedder),
         Job("classifier", prepare.classifier_due, prepare.load_classifier),
         Job("files", check.due, check.run),
+        Job("notes", notes.due, notes.run),
         Job("reranker", prepare.reranker_due, prepare.download_reranker),
         Job("refine", refine.due, refine.run),
     ]

@@ -73,7 +73,7 @@ def status(app: App) -> Json:
         "llm": None
         if config.llm_provider == "off"
         else {
-            "model": config.llm_model,
+            "model": "your assistant" if config.llm_provider == "assistant" else config.llm_model,
             "tokens_today": tokens,
             "daily_tokens": config.llm_daily_tokens,
         },
