@@ -1,4 +1,4 @@
-"""edit, pin, restore, renew and review."""
+"""edit, pin, archive, restore, renew and review."""
 
 from typing import Any
 
@@ -22,6 +22,9 @@ def _change(op: str, as_json: bool, **fields: Any) -> None:
 @click.option("--type", "type_", type=options.TYPES)
 @click.option("--tag", "tags", multiple=True, help="Replaces the tags; may be repeated.")
 @click.option("--importance", type=float, help="From 0 to 1.")
+@click.option("--global", "everywhere", is_flag=True, help="Move it to every project.")
+@click.option("--project", "here", is_flag=True, help="Move it to this project, or that of --cwd.")
+@options.cwd
 @options.expires
 @options.as_json
 def edit(
@@ -30,22 +33,29 @@ def edit(
     text: str | None,
     type_: str | None,
     tags: tuple[str, ...],
+    everywhere: bool,
+    here: bool,
+    cwd: str,
     as_json: bool,
     **fields: Any,
 ) -> None:
-    """Change a memory. With nothing to change given, open it in $EDITOR.
+    """Change or move a memory. With nothing to change given, open it in $EDITOR.
 
     \b
     Example:
       claude-mem edit 42 "Exports are streamed in pages of 500 rows"
+      claude-mem edit 42 --global
     """
+    if everywhere and here:
+        raise click.UsageError("Give --global or --project, not both.")
+    fields["scope"] = "global" if everywhere else "project" if here else None
     fields |= {"text": " ".join(words) if words else text, "type": type_, "tags": tags or None}
     if all(value is None for value in fields.values()):
         current = request("show", id=id)["text"]
         fields["text"] = click.edit(current)
         if fields["text"] is None:
             return note("Nothing was changed.")
-    _change("edit", as_json, id=id, **fields)
+    _change("edit", as_json, id=id, cwd=cwd, **fields)
 
 
 @click.command()
@@ -60,6 +70,19 @@ def pin(id: str, off: bool, as_json: bool) -> None:
       claude-mem pin 42
     """
     _change("pin", as_json, id=id, pinned=not off)
+
+
+@click.command()
+@click.argument("id")
+@options.as_json
+def archive(id: str, as_json: bool) -> None:
+    """Take a memory out of use, without erasing it. `restore` undoes this.
+
+    \b
+    Example:
+      claude-mem archive 42
+    """
+    _change("archive", as_json, id=id)
 
 
 @click.command()

@@ -53,18 +53,22 @@ def wipe(every_scope: bool, **fields: Any) -> None:
 def erase(op: str, yes: bool, as_json: bool, **fields: Any) -> None:
     if not yes:
         plan = request(op, dry_run=True, **fields)
-        if plan["memories"] or plan["messages"]:
-            note(f"This will erase {_amount(plan)}:")
-            for text in plan["examples"]:
-                note(f"  {text}")
-            if not at_terminal():
-                raise MemError("unconfirmed", "Nothing was erased. Add --yes to go ahead.")
-            if not click.confirm("Erase for good?", err=True):
-                return note("Nothing was erased.")
-    reply = request(op, **fields)
+        if not plan["examples"]:
+            return _report(plan, as_json)
+        note(f"This will erase {_amount(plan)}:")
+        for text in plan["examples"]:
+            note(f"  {text}")
+        if not at_terminal():
+            raise MemError("unconfirmed", "Nothing was erased. Add --yes to go ahead.")
+        if not click.confirm("Erase for good?", err=True):
+            return note("Nothing was erased.")
+    _report(request(op, **fields), as_json)
+
+
+def _report(reply: Json, as_json: bool) -> None:
     if as_json:
         say_json(reply)
-    elif reply["memories"] or reply["messages"]:
+    elif reply["memories"] or reply["messages"] or reply["actions"]:
         say(f"Erased {_amount(reply)}.")
         note("The assistants' own transcripts are not ours to erase, and may still hold the text.")
     else:
@@ -74,4 +78,5 @@ def erase(op: str, yes: bool, as_json: bool, **fields: Any) -> None:
 def _amount(plan: Json) -> str:
     memories, messages = counted(plan["memories"], "memory"), counted(plan["messages"], "message")
     place = f", in {plan['where']}" if plan["where"] else ""
-    return f"{memories} and the text in {messages}{place}"
+    actions = f" and {counted(plan['actions'], 'action')}" if plan["actions"] else ""
+    return f"{memories} and the text in {messages}{actions}{place}"

@@ -49,8 +49,9 @@ def export(file: str | None, output: str | None, format_: str) -> None:
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, resolve_path=True))
 @click.option("--mine", is_flag=True, help="A history in a repository is your own, no teammate's.")
+@click.option("--partial", is_flag=True, help="Import what there is of an incomplete export.")
 @options.as_json
-def import_file(file: str, mine: bool, as_json: bool) -> None:
+def import_file(file: str, mine: bool, partial: bool, as_json: bool) -> None:
     """Merge in an export of claude-mem, Claude.ai or ChatGPT, or SpecStory's history.
 
     \b
@@ -59,7 +60,7 @@ def import_file(file: str, mine: bool, as_json: bool) -> None:
       claude-mem import --mine .specstory/history
     """
     with waiting("Importing"):
-        reply = request("import", path=file, mine=mine)
+        reply = request("import", path=file, mine=mine, partial=partial)
     if as_json:
         return say_json(reply)
     memories, messages = counted(reply["memories"], "memory"), counted(reply["messages"], "message")

@@ -1,6 +1,7 @@
 """An erasure, in the order that survives a crash: record it, delete the rows, scrub the files."""
 
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,7 +10,7 @@ from ..capture.settings import Settings
 from ..store import meta
 from ..store.backups import Backups
 from ..store.database import Database
-from ..store.tombstones import Forgotten, Tombstone, Tombstones
+from ..store.tombstones import ALWAYS, Forgotten, Tombstone, Tombstones
 from .purge import Plan, plan_purge, purge
 
 
@@ -29,7 +30,9 @@ class Eraser:
             for memory in plan.memories.values()
             if memory.type != "summary"
         ]
-        self.tombstones.add(dict.fromkeys([*tombstones, *named]))
+        named += [Tombstone.for_id("message", uid) for uid in plan.actions]
+        # With nothing found there is nothing to record, but a backup may hold an earlier wording.
+        self.tombstones.add(dict.fromkeys([*_dated(tombstones, plan), *named]) if plan else ())
         self._carry_out(plan)
 
     def finish(self) -> None:
@@ -51,3 +54,14 @@ class Eraser:
         with self.database.write(durable=True) as db:
             meta.put(db, "tombstones_done", self.tombstones.count)
         self.backups.make(self.database, self.settings.config.backups)
+
+
+def _dated(tombstones: Collection[Tombstone], plan: Plan) -> Iterator[Tombstone]:
+    """What is said from now on is new, though a clock that was ahead dated something later."""
+    now = time.time()
+    ahead = sorted(one for one in plan.times() if one > now)
+    for stone in tombstones:
+        if stone.before == ALWAYS:
+            yield from (stone.until(now), *map(stone.only_at, ahead))
+        else:
+            yield stone

@@ -1,15 +1,19 @@
 """Backups, and getting back to one when the database is damaged."""
 
-import os
+import re
 import shutil
 import time
 from pathlib import Path
 
-from . import meta
+from . import disk
 from .database import Database, is_sound
+from .recovery import Recovery
 
 # Checking every page of a larger one would hold up the start. Backups check them all.
 CHECKED_AT_START = 200 * 2**20
+BEFORE_UPGRADE = "-before-upgrade"
+
+_STAMP = re.compile(r"[0-9]+")
 
 
 class Backups:
@@ -18,6 +22,7 @@ class Backups:
         self._folder = data / "backups"
         self._set_aside = data / "damaged"
         self._suspicion = data / "check-at-start"
+        self.recovery = Recovery(data / "recovered.txt")
 
     def open_database(self) -> Database:
         """Open the store; a damaged one is set aside for the newest sound backup."""
@@ -28,13 +33,10 @@ class Backups:
         if damaged:
             self._put_aside()
         restored = None if self._path.exists() else self._restore()
-        self._suspicion.unlink(missing_ok=True)
-        database = Database(self._path, self._before_migrating)
         if restored or (damaged and any(self._set_aside.iterdir())):
-            with database.write(durable=True) as db:
-                meta.put(db, "recovered_at", time.time())
-                meta.put(db, "recovered_from", restored.name if restored else "")
-        return database
+            self.recovery.note(restored, self._set_aside)
+        self._suspicion.unlink(missing_ok=True)
+        return Database(self._path, self._before_migrating)
 
     def suspect_damage(self) -> None:
         self._suspicion.touch()
@@ -42,7 +44,7 @@ class Backups:
     def newest_first(self) -> list[Path]:
         return sorted(self._folder.glob("memory-*.db"), reverse=True)
 
-    def make(self, database: Database, keep: int) -> None:
+    def make(self, database: Database, keep: int, label: str = "") -> None:
         self._folder.mkdir(exist_ok=True)
         try:
             if keep:
@@ -51,7 +53,7 @@ class Backups:
                 database.copy_to(unfinished)
                 if not is_sound(unfinished):
                     return database.on_damage()
-                _move_durably(unfinished, self._folder / f"memory-{time.time_ns()}.db")
+                disk.move(unfinished, self._folder / f"memory-{self._next_stamp()}{label}.db")
         finally:
             for file in set(self._folder.iterdir()) - set(self.newest_first()[:keep]):
                 file.unlink()
@@ -64,7 +66,15 @@ class Backups:
 
     def _before_migrating(self, database: Database) -> None:
         """One more backup, which is rotated out and erased like the others."""
-        self.make(database, keep=len(self.newest_first()) + 1)
+        self.make(database, len(self.newest_first()) + 1, BEFORE_UPGRADE)
+        # An upgrade that fails again and again must not fill the disk.
+        for earlier in [one for one in self.newest_first() if BEFORE_UPGRADE in one.name][1:]:
+            earlier.unlink()
+
+    def _next_stamp(self) -> int:
+        """Later than any backup's, also after the clock was set back."""
+        stamps = (_STAMP.search(file.name) for file in self.newest_first())
+        return max([time.time_ns(), *(int(stamp[0]) + 1 for stamp in stamps if stamp)])
 
     def _put_aside(self) -> None:
         self._set_aside.mkdir(exist_ok=True)
@@ -80,11 +90,5 @@ class Backups:
         if backup:
             for stale in self._path.parent.glob("memory.db-*"):
                 stale.unlink()
-            _move_durably(shutil.copyfile(backup, self._folder / "unfinished"), self._path)
+            disk.move(shutil.copyfile(backup, self._folder / "unfinished"), self._path)
         return backup
-
-
-def _move_durably(source: Path, target: Path) -> None:
-    with source.open("rb") as file:
-        os.fsync(file.fileno())
-    source.replace(target)

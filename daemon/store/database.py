@@ -1,5 +1,6 @@
 """Connections and transactions."""
 
+import errno
 import json
 import os
 import sqlite3
@@ -16,6 +17,7 @@ from .migrations import FORMAT, migrate
 Connection = sqlite3.Connection
 
 IDLE_READERS = 4
+_NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM)
 # For `column IN {LIST}`, with the values given as one parameter by `as_list`.
 LIST = "(SELECT value FROM json_each(?))"
 
@@ -36,6 +38,11 @@ def single(cursor: sqlite3.Cursor) -> Any:
 def is_damage(error: BaseException) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_read_only(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code == sqlite3.SQLITE_READONLY or getattr(error, "errno", 0) in _NOT_WRITABLE
 
 
 class Database:

@@ -33,7 +33,7 @@ def add(
         "last_said": position.time,
         "last_used": position.time,
         "stored": time.time(),
-        "wording": _wording(statement.text),
+        "wording": wording_of(statement.text),
         "suggested": statement.suggested,
         "activities": as_list(statement.activities),
         "tags": as_list(statement.tags),
@@ -50,6 +50,8 @@ def update(db: Connection, id: int, **columns: Any) -> None:
     """Set columns, and keep the index in step."""
     for name in columns.keys() & {"tags", "activities"}:
         columns[name] = as_list(columns[name])
+    if "text" in columns and columns.get("origin") != "manual":  # it was derived again
+        columns["wording"] = wording_of(columns["text"])
     settings = ", ".join(f"{name} = ?" for name in columns)
     db.execute(f"UPDATE memories SET {settings} WHERE id = ?", [*columns.values(), id])
     if columns.keys() & {"text", "tags", "key"}:
@@ -68,6 +70,10 @@ def add_quotes(
         "INSERT OR IGNORE INTO quotes SELECT ?, id, ? FROM messages WHERE uid = ? AND session = ?",
         [(id, text, uid, session) for uid, text in quotes],
     )
+
+
+def keep_quotes(db: Connection, id: int, quotes: Iterable[tuple[int, str]]) -> None:
+    db.executemany("INSERT OR IGNORE INTO quotes VALUES (?, ?, ?)", [(id, *one) for one in quotes])
 
 
 def quotes(db: Connection, id: int) -> list[tuple[int, str]]:
@@ -98,15 +104,40 @@ def strengthen(db: Connection, id: int, time: float) -> None:
 
 
 def supersede(db: Connection, id: int, successor: int) -> None:
-    update(db, id, status="superseded", superseded_by=successor, traced=False)
+    update(db, id, status="superseded", superseded_by=successor, traced=False, retold=False)
 
 
 def mark_as_stating(db: Connection, ids: Iterable[int], choice: int) -> None:
     db.execute(f"UPDATE items SET states = ? WHERE id IN {LIST}", [choice, as_list(ids)])
 
 
+def mark_as_corrected(db: Connection, ids: Iterable[int], by: int) -> None:
+    db.execute(f"UPDATE items SET corrected_by = ? WHERE id IN {LIST}", [by, as_list(ids)])
+
+
+def unmark_corrected(db: Connection, ids: Iterable[int], by: int) -> None:
+    query = f"UPDATE items SET corrected_by = NULL WHERE corrected_by = ? AND id IN {LIST}"
+    db.execute(query, [by, as_list(ids)])
+
+
 def unmark(db: Connection, id: int) -> None:
-    db.execute("UPDATE items SET states = NULL WHERE id = ?", [id])
+    db.execute("UPDATE items SET states = NULL, corrected_by = NULL WHERE id = ?", [id])
+
+
+def marked_by(db: Connection, id: int) -> list[int]:
+    """The passages and summaries that state it, or its wording before an edit."""
+    return column(db.execute("SELECT id FROM items WHERE states = ?1 OR corrected_by = ?1", [id]))
+
+
+def reinstate(db: Connection, id: int) -> None:
+    """Its history keeps the link to what had superseded it."""
+    unmark(db, id)
+    db.execute("UPDATE items SET states = NULL WHERE states = ?", [id])
+    db.execute(
+        "UPDATE memories SET status = 'active', superseded_by = NULL, "
+        "once_superseded_by = ifnull(superseded_by, once_superseded_by) WHERE id = ?",
+        [id],
+    )
 
 
 def own_status(db: Connection, id: int) -> Any:
@@ -126,13 +157,21 @@ def source_uids(db: Connection, id: int) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def retrace(db: Connection, summary: int) -> None:
-    """A new summary may quote a choice from its stretch that was superseded before it was made."""
-    db.execute(
-        "UPDATE memories SET traced = 0 WHERE status = 'superseded' AND id IN (SELECT b.memory "
-        "FROM sources a JOIN sources b USING (message) WHERE a.memory = ?)",
-        [summary],
+def outdated_in(db: Connection, messages: Iterable[int]) -> list[int]:
+    """The superseded and edited memories that came from these messages, or that they state."""
+    passages = "FROM passages JOIN items USING (id) WHERE message IN said"
+    query = (
+        f"WITH said AS {LIST} SELECT id FROM memories WHERE (status = 'superseded' OR edited) "
+        "AND type != 'summary' AND id IN (SELECT memory FROM sources WHERE message IN said "
+        f"UNION SELECT states {passages} UNION SELECT corrected_by {passages})"
     )
+    return column(db.execute(query, [as_list(messages)]))
+
+
+def retrace(db: Connection, summary: int) -> None:
+    """A new summary may quote a choice from its stretch that was changed before it was made."""
+    for id in outdated_in(db, sources_of(db, summary)):
+        update(db, id, traced=False)
 
 
 def note_asked_for(db: Connection, ids: Iterable[int], time: float) -> None:
@@ -157,12 +196,25 @@ def with_key(db: Connection, scope: int, key: str) -> list[int]:
 def first_worded(db: Connection, scope: int, text: str) -> list[int]:
     """The memories that were first said in these words."""
     query = "SELECT id FROM memories CROSS JOIN items USING (id) WHERE wording = ? AND scope = ?"
-    return column(db.execute(query, [_wording(text), scope]))
+    return column(db.execute(query, [wording_of(text), scope]))
 
 
-def is_first_wording(db: Connection, id: int, text: str) -> bool:
-    query = "SELECT wording = ? FROM memories WHERE id = ?"
-    return bool(single(db.execute(query, [_wording(text), id])))
+def wording(db: Connection, id: int) -> int:
+    """The checksum of its first wording."""
+    return int(single(db.execute("SELECT wording FROM memories WHERE id = ?", [id])))
+
+
+def is_edited(db: Connection, id: int) -> bool:
+    return bool(single(db.execute("SELECT edited FROM memories WHERE id = ?", [id])))
+
+
+def is_retold(db: Connection, id: int) -> bool:
+    return bool(single(db.execute("SELECT retold FROM memories WHERE id = ?", [id])))
+
+
+def former_text(db: Connection, id: int) -> str | None:
+    text: str | None = single(db.execute("SELECT former_text FROM memories WHERE id = ?", [id]))
+    return text
 
 
 def derived_from(db: Connection, messages: Iterable[int]) -> list[int]:
@@ -197,10 +249,11 @@ def predecessors(db: Connection, id: int) -> list[int]:
 def chain(db: Connection, id: int) -> list[int]:
     """A memory with all that it replaced and all that replaced it, oldest first."""
     query = """
-        WITH RECURSIVE linked (id, successor) AS (
-            SELECT id, superseded_by FROM memories WHERE id = ?
-            UNION SELECT m.id, m.superseded_by FROM memories m, linked
-            WHERE m.id = linked.successor OR m.superseded_by = linked.id)
+        WITH RECURSIVE linked (id, successor, former) AS (
+            SELECT id, superseded_by, once_superseded_by FROM memories WHERE id = ?
+            UNION SELECT m.id, m.superseded_by, m.once_superseded_by FROM memories m, linked
+            WHERE m.id = linked.successor OR m.id = linked.former
+                OR m.superseded_by = linked.id OR m.once_superseded_by = linked.id)
         SELECT id FROM linked JOIN items USING (id) ORDER BY time, id
     """
     return column(db.execute(query, [id]))
@@ -256,5 +309,5 @@ def _reindex(db: Connection, id: int) -> None:
     embeddings.drop_vectors(db, [id])
 
 
-def _wording(text: str) -> int:
+def wording_of(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.lower().rstrip(".。!！").encode()).digest()[:7])

@@ -5,7 +5,6 @@ an erasure, a damaged database and an old backup.
 """
 
 import hashlib
-import os
 import re
 import secrets
 from collections import defaultdict
@@ -17,57 +16,77 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from ...tasks.records import PASTED
+from ...tasks.text.folding import fold, is_inside_a_letter, origins
 from ...tasks.text.sentences import Span, sentence_spans, without_spans
+from . import disk
 
+ALWAYS = 1e18
+_INSTANT = 0.001  # an export rounds times
 _SPACE = re.compile(r"\s")
 
 
 class Tombstone(BaseModel):
-    """A message or a memory by the digest of its id, or a text by a salted digest."""
+    """A message, action or memory by the digest of its id, or a text by a salted digest."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    of: Literal["message", "memory", "text"]
+    of: Literal["message", "memory", "text"]  # an action is named as a message is
     digest: str
+    version: Literal[1, 2] = 1
     # The rest is for a text, which is looked for inside others by its length and checksum.
     salt: str = ""
     length: Annotated[int, Field(ge=0, le=10**6)] = 0
     checksum: Annotated[int, Field(ge=0, lt=2**16)] = 0
     whole_words: bool = False
     scope: str | None = None  # a digest of its name; None is every scope
+    since: float = -ALWAYS
     before: float = 0  # saying it again later is a new statement
 
     @classmethod
     def for_id(cls, of: Literal["message", "memory"], uid: str) -> "Tombstone":
-        return cls(of=of, digest=_digest(uid))
+        return cls(of=of, digest=_digest(uid), version=2)
 
     @classmethod
-    def for_text(
-        cls, text: str, scope: str | None, before: float, whole_words: bool
-    ) -> "Tombstone":
-        folded, salt = _fold(text), secrets.token_hex(8)
+    def for_text(cls, text: str, scope: str | None, whole_words: bool = False) -> "Tombstone":
+        """Whenever it was said."""
+        folded, salt = fold(text).strip(), secrets.token_hex(8)
         return cls(
             of="text",
             digest=_digest(salt + folded),
+            version=2,
             salt=salt,
             length=len(folded),
             checksum=int(_running_sums(folded)[-1]),
             whole_words=whole_words,
             scope=scope and _digest(scope),
-            before=before,
+            before=ALWAYS,
         )
+
+    def until(self, time: float) -> "Tombstone":
+        return self.model_copy(update={"before": time})
+
+    def only_at(self, time: float) -> "Tombstone":
+        return self.model_copy(update={"since": time - _INSTANT, "before": time + _INSTANT})
 
 
 class Forgotten:
     """Answers whether something is covered by a set of tombstones."""
 
     def __init__(self, tombstones: Iterable[Tombstone] = ()) -> None:
-        self._ids: set[tuple[str, str]] = set()
+        self._ids: dict[tuple[str, str], int] = {}  # each with its version
         self._texts: dict[str | None, list[Tombstone]] = defaultdict(list)
         self._learn(tombstones)
 
     def covers_message(self, uid: str) -> bool:
-        return bool(self._ids) and ("message", _digest(uid)) in self._ids
+        return bool(self._ids) and (
+            ("message", _digest(uid)) in self._ids
+            or (uid.endswith(PASTED) and self.covers_turn(uid))
+        )
+
+    def covers_turn(self, uid: str) -> bool:
+        """Release 1.0 erased this message. It could not name what it did not yet read with it."""
+        return self._ids.get(("message", _digest(uid.partition(PASTED)[0]))) == 1
 
     def covers_memory(self, uid: str) -> bool:
         return ("memory", _digest(uid)) in self._ids
@@ -91,28 +110,24 @@ class Forgotten:
             stone
             for scope in (None, *map(_digest, scope_names))
             for stone in self._texts.get(scope, ())
-            if time <= stone.before and 0 < stone.length <= len(text)
+            if stone.since <= time <= stone.before and stone.length
         ]
-        if not stones:
-            return
-        folded = _fold(text)
-        sums = _running_sums(folded)
-        for stone in stones:
-            checksums = sums[stone.length :] - sums[: -stone.length]
-            for start in np.flatnonzero(checksums == stone.checksum).tolist():
-                end = start + stone.length
-                inside_a_word = _joins(folded, start) or _joins(folded, end)
-                if _digest(stone.salt + folded[start:end]) == stone.digest and not (
-                    stone.whole_words and inside_a_word
-                ):
-                    yield start, end
+        if old := [stone for stone in stones if stone.version == 1]:
+            yield from _spans(_fold_as_version_1(text), old)
+        if new := [stone for stone in stones if stone.version > 1]:
+            folded = fold(text)
+            spans = [
+                span for span in _spans(folded, new) if not is_inside_a_letter(folded, span[1])
+            ]
+            at = origins(text).tolist() if spans else []
+            yield from ((at[start], at[end - 1] + 1) for start, end in spans)
 
     def _learn(self, tombstones: Iterable[Tombstone]) -> None:
         for stone in tombstones:
             if stone.of == "text":
                 self._texts[stone.scope].append(stone)
             else:
-                self._ids.add((stone.of, stone.digest))
+                self._ids.setdefault((stone.of, stone.digest), stone.version)
 
 
 class Tombstones(Forgotten):
@@ -139,8 +154,8 @@ class Tombstones(Forgotten):
         lines = "".join(f"\n{stone.model_dump_json(exclude_defaults=True)}" for stone in tombstones)
         with self._path.open("a", encoding="utf-8") as file:
             file.write(lines)
-            file.flush()
-            os.fsync(file.fileno())
+        disk.flush(self._path)
+        disk.flush(self._path.parent)
         self._learn(tombstones)
         self.count += len(tombstones)
 
@@ -149,7 +164,20 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _fold(text: str) -> str:
+def _spans(folded: str, stones: list[Tombstone]) -> Iterator[Span]:
+    sums = _running_sums(folded)
+    for stone in (stone for stone in stones if stone.length <= len(folded)):
+        checksums = sums[stone.length :] - sums[: -stone.length]
+        for start in np.flatnonzero(checksums == stone.checksum).tolist():
+            end = start + stone.length
+            inside_a_word = _joins(folded, start) or _joins(folded, end)
+            if _digest(stone.salt + folded[start:end]) == stone.digest and not (
+                stone.whole_words and inside_a_word
+            ):
+                yield start, end
+
+
+def _fold_as_version_1(text: str) -> str:
     """Without letter case or kinds of space, and with every character where it was."""
     return _SPACE.sub(" ", text.replace("İ", "i").lower().replace("ς", "σ"))
 

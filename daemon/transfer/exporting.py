@@ -1,6 +1,7 @@
 """The store as records, a page at a time."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
@@ -8,10 +9,13 @@ from itertools import islice
 from pydantic import BaseModel
 
 from ...client.protocol import Json
-from ..store import items, listing, memories, messages, scopes, sessions
+from ..store import carrying, items, listing, memories, messages, meta, scopes, sessions
 from ..store.database import Connection, Database
 from ..store.tombstones import Tombstones
 from .format import (
+    SECTIONS,
+    ActionRecord,
+    End,
     ForgottenRecord,
     Header,
     MemoryRecord,
@@ -21,45 +25,62 @@ from .format import (
 
 PAGE = 500
 TOMBSTONE_PAGE = 50_000
-_MEMORY_FIELDS = items.Memory.__annotations__.keys() & MemoryRecord.model_fields.keys()
+CURSOR = rf"|[1-{len(SECTIONS)}](:[0-9]{{1,18}}){{1,{2 + len(SECTIONS)}}}"
+_MEMORY_FIELDS = {field.name for field in fields(items.Memory)[len(fields(items.Item)) :]}
 
-Page = list[tuple[int, BaseModel]]  # each record with the position that the next page starts after
+# Each record with the position that the next page starts after, and the id of its session.
+Page = list[tuple[int, int, BaseModel]]
 
 
 def page_after(
     database: Database, tombstones: Tombstones, cursor: str
 ) -> tuple[list[Json], str | None]:
-    """A cursor is "SECTION:POSITION". Each section refers only to those before it."""
+    """A cursor is the section, the position in it, the last session, and each section's count."""
     if not cursor:
-        return [Header().model_dump()], "1:0"
-    sections: list[Callable[[Connection, int], Page]] = [
+        with database.read() as db:
+            return [Header(derived=versions(db)).model_dump()], "1:0"
+    readers: list[Callable[[Connection, int], Page]] = [
         partial(_tombstones, tombstones),
         _sessions,
         _messages,
+        _actions,
         _memories,
     ]
-    section, position = map(int, cursor.split(":"))
+    numbers = [*map(int, cursor.split(":")), *[0] * (1 + len(SECTIONS))]
+    section, position, last_session, *counts = numbers[: 3 + len(SECTIONS)]
     with database.read() as db:
-        page = sections[section - 1](db, position)
-    if page:
-        return [record.model_dump(mode="json") for _, record in page], f"{section}:{page[-1][0]}"
-    return [], f"{section + 1}:0" if section < len(sections) else None
+        page = readers[section - 1](db, position)
+    if not page and section == len(SECTIONS):
+        return [End(counts=dict(zip(SECTIONS, counts, strict=True))).model_dump()], None
+    if page and SECTIONS[section - 1] == "session":
+        last_session = page[-1][0]
+    # A conversation that began while the export ran is left out whole.
+    records = [one.model_dump(mode="json") for _, session, one in page if session <= last_session]
+    counts[section - 1] += len(records)
+    place = (section, page[-1][0]) if page else (section + 1, 0)
+    return records, ":".join(map(str, [*place, last_session, *counts]))
+
+
+def versions(db: Connection) -> dict[str, int]:
+    return {kind: meta.get(db, f"version of {kind}", 1) for kind in carrying.DERIVED}
 
 
 def _tombstones(tombstones: Tombstones, _: Connection, after: int) -> Page:
     stones = islice(enumerate(tombstones.read(), 1), after, after + TOMBSTONE_PAGE)
-    return [(number, ForgottenRecord(**dict(stone))) for number, stone in stones]
+    return [(number, 0, ForgottenRecord(**dict(stone))) for number, stone in stones]
 
 
 def _sessions(db: Connection, after: int) -> Page:
     return [
         (
             one.id,
+            one.id,
             SessionRecord(
                 id=one.uid,
                 scope=scopes.name_of(db, one.scope),
                 client=one.client,
                 cwd=one.cwd,
+                branch=one.branch,
                 unsummarized_from=one.unsummarized_from,
             ),
         )
@@ -71,14 +92,18 @@ def _messages(db: Connection, after: int) -> Page:
     return [
         (
             one.id,
+            one.session,
             MessageRecord(
                 session=session.uid,
+                scope=scopes.name_of(db, one.scope),
                 id=one.message.id,
                 turn=one.turn,
                 role=one.message.role,
                 kind=one.message.kind,
+                author=one.message.author,
                 time=_time(one.message.time),
                 extracted=one.extracted,
+                refined=one.refined,
                 text=one.message.text,
             ),
         )
@@ -87,23 +112,40 @@ def _messages(db: Connection, after: int) -> Page:
     ]
 
 
+def _actions(db: Connection, after: int) -> Page:
+    return [
+        (id, session, ActionRecord.model_validate(action | {"time": _time(action["time"])}))
+        for id, session, action in carrying.actions_after(db, after, PAGE)
+    ]
+
+
 def _memories(db: Connection, after: int) -> Page:
-    return [(item.id, _memory(db, item)) for item in listing.memories_after(db, after, PAGE)]
+    return [
+        (one.id, 0 if one.origin == "manual" else one.session_id or 0, _memory(db, one))
+        for one in listing.memories_after(db, after, PAGE)
+    ]
 
 
 def _memory(db: Connection, item: items.Memory) -> MemoryRecord:
     status, successor = memories.own_status(db, item.id)
-    fields = {name: getattr(item, name) for name in _MEMORY_FIELDS}
+    own = {name: getattr(item, name) for name in _MEMORY_FIELDS & MemoryRecord.model_fields.keys()}
     for name in ("last_said", "last_used", "changed", "expires"):
-        fields[name] = _time(fields[name]) if fields[name] else None
+        own[name] = _time(own[name]) if own[name] else None
     return MemoryRecord(
         scope=item.scope,
+        session=item.session,
+        type=item.type,
         text=item.text,
         time=_time(item.time),
         status=status,
         superseded_by=successor,
+        once_superseded_by=carrying.former_successor(db, item.id),
         sources=memories.source_uids(db, item.id),
-        **fields,
+        quotes=carrying.quotes(db, item.id),
+        edited=memories.is_edited(db, item.id),
+        former_text=memories.former_text(db, item.id),
+        wording=f"{memories.wording(db, item.id):x}",
+        **own,
     )
 
 

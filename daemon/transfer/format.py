@@ -1,15 +1,21 @@
-"""The export format: JSON Lines, a header and then tombstones, sessions, messages and memories."""
+"""The export format: JSON Lines, with a header, a section for each kind of record, and an end.
+
+Version 1 lacks the actions, the end, and the fields that came later, all of which have a default.
+"""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from ...tasks.admit import sanitize
-from ...tasks.records import MemoryType, MessageKind, Role
+from ...tasks.records import Activity, Author, MemoryType, MessageKind, Role
 from ..store.tombstones import Tombstone
 
-VERSION = 1
+VERSION = 2
+
+Section = Literal["forgotten", "session", "message", "action", "memory"]
+SECTIONS: tuple[Section, ...] = get_args(Section)  # each refers only to those before it
 
 Name = Annotated[str, Field(min_length=1, max_length=5000), AfterValidator(sanitize)]
 ScopeName = Annotated[Name, Field(pattern=r"(?s)^(global|(project|session):.+)$")]
@@ -28,6 +34,7 @@ class _Record(BaseModel):
 class Header(_Record):
     format: Literal["claude-mem"] = "claude-mem"
     version: int = VERSION
+    derived: dict[str, int] = {}  # the version of the code that made its memories, and so on
 
 
 class ForgottenRecord(Tombstone):
@@ -35,37 +42,65 @@ class ForgottenRecord(Tombstone):
 
 
 class SessionRecord(_Record):
+    """A conversation that moved has one for each project."""
+
     record: Literal["session"] = "session"
     id: Name
     scope: ScopeName
     client: Name
     cwd: Name | None = None
+    branch: Name | None = None
     unsummarized_from: Count | None = None
 
 
 class MessageRecord(_Record):
     record: Literal["message"] = "message"
     session: Name
+    scope: ScopeName | None = None  # of the session's part
     id: Name
     turn: Count
     role: Role
     kind: MessageKind
+    author: Author = "person"
     time: Time
     extracted: bool = False
+    refined: Annotated[int, Field(ge=0, le=2)] = 0
     text: str
+
+
+class ActionRecord(_Record):
+    record: Literal["action"] = "action"
+    session: Name
+    scope: ScopeName | None = None
+    id: Name
+    kind: Literal["command", "read", "change"]
+    time: Time
+    target: str
+    failed: bool | None = None
+    excerpt: str = ""
+    follows: Name | None = None  # the id of the message before it
 
 
 class MemoryRecord(_Record):
     record: Literal["memory"] = "memory"
     uid: Name
     scope: ScopeName
+    session: Name | None = None
     type: MemoryType
     text: str
     time: Time
     status: Literal["active", "superseded", "expired", "archived"] = "active"
     superseded_by: Name | None = None  # a uid
+    once_superseded_by: Name | None = None  # until it was restored
     sources: list[tuple[Name, Name]] = []  # session and message ids, the first saying first
-    origin: Literal["user", "assistant", "llm", "manual"] = "manual"
+    quotes: list[tuple[Name, Name, str]] = []  # likewise, and the words
+    origin: Literal["user", "assistant", "llm", "manual", "work", "notes", "mcp"] = "manual"
+    edited: bool = False
+    former_text: str | None = None
+    wording: Annotated[str, Field(pattern="^[0-9a-f]{1,14}$")] | None = None  # the first's checksum
+    suggested: bool = False
+    activities: list[Activity] = []
+    dismissals: Count = 0
     key: str | None = None
     tags: list[str] = []
     situation: str = ""
@@ -80,5 +115,12 @@ class MemoryRecord(_Record):
     expires: Time | None = None
 
 
-Record = ForgottenRecord | SessionRecord | MessageRecord | MemoryRecord
+class End(_Record):
+    """The last line, by which an import sees that the file is whole."""
+
+    record: Literal["end"] = "end"
+    counts: dict[Section, Count]
+
+
+Record = ForgottenRecord | SessionRecord | MessageRecord | ActionRecord | MemoryRecord | End
 RECORD: TypeAdapter[Record] = TypeAdapter(Annotated[Record, Field(discriminator="record")])

@@ -11,22 +11,27 @@ from ...client.protocol import Json
 from ...tasks.formats import NotAnExport
 from ..capture.admission import Admission
 from ..erasure.erase import Eraser
-from ..store.tombstones import Tombstone
-from .format import ForgottenRecord
 from .histories import import_history
 from .merging import Merge
-from .reading import is_our_export, read_records
+from .reading import read_header, read_records
+from .survey import Survey, survey
 
 BATCH = 500  # records to a transaction, so that other work gets its turn
 
 Item = TypeVar("Item")
 
 
-def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool = False) -> Json:
+def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool, partial: bool) -> Json:
     try:
-        if path.is_file() and is_our_export(path):
-            return _import_ours(eraser, admission, path)
-        return import_history(eraser.database, admission, path, mine)
+        if not (path.is_file() and (header := read_header(path))):
+            return import_history(eraser.database, admission, path, mine)
+        if (found := survey(path, header)).missing and not partial:
+            raise MemError(
+                "bad_file",
+                f"{path} is not whole: {'; '.join(found.missing)}. Nothing was imported. Export "
+                "it again, or add --partial to import what is there.",
+            )
+        return _import_ours(eraser, admission, path, found)
     except NotAnExport as error:
         raise MemError(
             "bad_file",
@@ -39,18 +44,12 @@ def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool = Fa
         raise MemError("bad_file", f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _import_ours(eraser: Eraser, admission: Admission, path: Path) -> Json:
-    # This first pass also checks every line, so that a bad file changes nothing.
-    theirs = [
-        Tombstone(**record.model_dump(exclude={"record"}))
-        for record in read_records(path)
-        if isinstance(record, ForgottenRecord)
-    ]
+def _import_ours(eraser: Eraser, admission: Admission, path: Path, found: Survey) -> Json:
     with eraser.database.changing:
         known = set(eraser.tombstones.read())
-        eraser.tombstones.add([stone for stone in dict.fromkeys(theirs) if stone not in known])
+        eraser.tombstones.add([one for one in dict.fromkeys(found.tombstones) if one not in known])
         eraser.finish()
-    merge = Merge(admission)
+    merge = Merge(admission, found)
     for batch in _batches(read_records(path)):
         with eraser.database.changing, eraser.database.write() as db:
             for record in batch:

@@ -1,53 +1,63 @@
 """How each record of an export joins what is already stored."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
 from typing import Any
 
-from ...tasks.records import Message, Session, Statement
+from ...tasks.records import Action, Message, Session, Statement
 from ..capture.admission import Admission
 from ..capture.intake import add_message
-from ..store import items, memories, messages, scopes, sessions, statistics
+from ..memories.saving import uid_for
+from ..store import actions, carrying, items, memories, messages, scopes, sessions, statistics
 from ..store.database import Connection
-from .format import MemoryRecord, MessageRecord, Record, SessionRecord
+from ..store.items import Memory, Position
+from .exporting import versions
+from .format import ActionRecord, MemoryRecord, MessageRecord, Record, SessionRecord
+from .survey import Survey
 
 
 class Merge:
-    def __init__(self, admission: Admission) -> None:
+    def __init__(self, admission: Admission, survey: Survey) -> None:
         self.added: Counter[str] = Counter()
         self._admission, self._ignore = admission, admission.settings.ignore()
-        self._sessions: dict[str, SessionRecord] = {}
+        self._survey = survey
+        self._sessions: dict[str, dict[str, SessionRecord]] = {}  # each part, by its scope
         self._new_sessions: set[str] = set()
         self._altered_sessions: set[str] = set()  # something of theirs may not be stored here
-        self._successors: dict[int, str] = {}
+        self._messages: list[int] = []
+        # The memories that wait for their successor, by its uid, and the column that links them.
+        self._unlinked: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._was_in_use: dict[int, bool] = {}
 
     def add(self, db: Connection, record: Record) -> None:
-        if isinstance(record, SessionRecord):
-            if not self._ignore.hides(record.cwd, record.id):
-                self._sessions[record.id] = record
+        match record:
+            case SessionRecord() if not self._ignore.hides(record.cwd, record.id):
+                self._sessions.setdefault(record.id, {})[record.scope] = record
                 if sessions.find(db, record.id) is None:
                     self._new_sessions.add(record.id)
-        elif isinstance(record, MessageRecord):
-            self._add_message(db, record)
-        elif isinstance(record, MemoryRecord):
-            self._add_memory(db, record)
+            case MessageRecord():
+                self._add_message(db, record)
+            case ActionRecord():
+                self._add_action(db, record)
+            case MemoryRecord():
+                self._add_memory(db, record)
 
     def finish(self, db: Connection) -> None:
-        for id, uid in self._successors.items():
-            memories.update(db, id, superseded_by=memories.find(db, uid), traced=False)
-        stored = [one for uid in self._sessions if (one := sessions.find(db, uid))]
         whole = self._new_sessions - self._altered_sessions  # their summaries came with them
-        for session in (one for one in stored if one.uid in whole):
-            theirs = self._sessions[session.uid]
-            sessions.set_unsummarized_from(db, session.id, theirs.unsummarized_from)
-        sessions.drop_empty(db, [session.id for session in stored])
+        for uid, theirs in self._sessions.items():
+            by_scope = {self._scope(db, name): part for name, part in theirs.items()}
+            for part in (ours := sessions.parts(db, uid)):
+                if uid in whole and part.scope in by_scope:
+                    turn = by_scope[part.scope].unsummarized_from
+                    sessions.set_unsummarized_from(db, part.id, turn)
+            sessions.drop_empty(db, [part.id for part in ours])
+        for kind, version in versions(db).items():
+            if self._survey.header.derived.get(kind, 0) < version:
+                carrying.derive_again(db, kind, self._messages)
 
     def note(self) -> str:
-        by_path = {
-            one.scope for one in self._sessions.values() if one.scope.startswith("project:/")
-        }
-        if not by_path:
+        names = (name for parts in self._sessions.values() for name in parts)
+        if not any(name.startswith("project:/") for name in names):
             return ""
         return "A project with no git remote goes by its path, and matches only the same path."
 
@@ -57,75 +67,151 @@ class Merge:
             self._was_in_use[id] = statistics.holds_anything(db, (id,))
         return id
 
+    def _session(self, db: Connection, uid: str, scope: str | None) -> sessions.Stored | None:
+        parts = self._sessions.get(uid, {})
+        theirs = parts.get(scope) if scope else next(iter(parts.values()), None)
+        if theirs is None:
+            return None
+        position = Position(self._scope(db, theirs.scope), None, 0, 0)
+        branch = theirs.branch and self._admission.of(db, theirs.branch, position)
+        session = Session(uid, theirs.client, theirs.cwd, branch=branch)
+        return sessions.ensure(db, session, position.scope)
+
     def _add_message(self, db: Connection, record: MessageRecord) -> None:
-        if (theirs := self._sessions.get(record.session)) is None:
-            return
-        session = sessions.ensure(
-            db, Session(theirs.id, theirs.client, theirs.cwd), self._scope(db, theirs.scope)
-        )
-        if (id := _message_id(db, record.session, record.id)) is None:
-            said = Message(
-                record.id, record.role, record.text, record.time.timestamp(), record.kind
-            )
+        if (ours := _message(db, record.session, record.id)) is None and (
+            session := self._session(db, record.session, record.scope)
+        ):
+            time = record.time.timestamp()
+            said = Message(record.id, record.role, record.text, time, record.kind, record.author)
             if id := add_message(self._admission, db, session, said, record.turn):
                 messages.set_extracted(db, id, record.extracted)
                 self.added["messages"] += 1
-        if not (id and (kept := messages.get(db, id)) and kept.message.text == record.text):
+                ours = messages.get(db, id)
+        if ours:
+            was_shown = (record.session, record.id) in self._survey.refined
+            carrying.set_refined(db, ours.id, max(record.refined, was_shown))
+            self._messages.append(ours.id)
+        if not (ours and ours.message.text == record.text):
             self._altered_sessions.add(record.session)
 
+    def _add_action(self, db: Connection, record: ActionRecord) -> None:
+        if self._admission.tombstones.covers_message(record.id) or actions.with_uid(db, record.id):
+            return
+        if (session := self._session(db, record.session, record.scope)) is None:
+            return
+        position = Position(session.scope, session.id, 0, record.time.timestamp())
+        if target := self._admission.of(db, record.target, position):
+            excerpt = self._admission.of(db, record.excerpt, position) or ""
+            action = Action(record.id, record.kind, target, position.time)
+            actions.add(db, session.id, action, excerpt)
+            if record.failed is not None:
+                actions.set_outcome(db, record.id, record.failed, excerpt)
+            before = _message(db, record.session, record.follows or "")
+            carrying.set_follows(db, record.id, before.id if before else 0)
+
     def _add_memory(self, db: Connection, record: MemoryRecord) -> None:
-        scope, time = self._scope(db, record.scope), record.time.timestamp()
-        sources = list(filter(None, (_message_id(db, *source) for source in record.sources)))
+        sources = [one for source in record.sources if (one := _message(db, *source))]
         altered = any(session in self._altered_sessions for session, _ in record.sources)
-        first = messages.get(db, sources[0]) if sources else None
-        position = items.Position(
-            scope, first.session if first else None, first.turn if first else 0, time
-        )
+        position = self._position(db, record, sources)
 
         def clean(text: str | None) -> str | None:
             return self._admission.of(db, text or "", position)
 
         text, key = clean(record.text), clean(record.key)
-        if (
-            not text
-            or (record.key and not key)
-            or self._admission.tombstones.covers_memory(record.uid)
-        ):
+        if not text or (record.key and not key):
             return
-        if (
-            record.sources
-            and record.origin != "manual"
-            and (not sources or (altered and record.type == "summary"))
-        ):
+        if self._admission.tombstones.covers_memory(record.uid):
+            return
+        is_unfounded = not sources if record.sources else record.session and not position.session
+        if record.origin != "manual" and (is_unfounded or (altered and record.type == "summary")):
             return
         tags = tuple(filter(None, map(clean, record.tags)))
-        if id := memories.find(db, record.uid):
-            (ours,) = items.load_memories(db, [id])
-            newer_edit = (_seconds(record.changed) or 0) > ours.changed + 0.001
-            since_changed = ours.changed <= (_seconds(record.changed) or 0) + 0.001
-            if newer_edit:
-                memories.update(db, id, text=text, type=record.type, tags=tags, **_standing(record))
-            elif since_changed and record.status == "superseded" and ours.status == "active":
-                memories.update(db, id, status="superseded")
-            else:
-                return
-        else:
+        columns = _standing(record) | {
+            "edited": self._is_edited(record),
+            "former_text": clean(record.former_text),
+        }
+        is_outdated = columns["edited"] or record.status == "superseded"
+        columns |= {"traced": not is_outdated, "retold": False}
+        if (ours := items.get_memory(db, memories.find(db, record.uid))) is None:
             situation = "" if altered else clean(record.situation) or ""
             statement = Statement(text, record.type, tags=tags, situation=situation)
-            id = memories.add(db, record.uid, statement, position, record.origin, sources)
+            said = [one.id for one in sources]
+            id = memories.add(db, record.uid, statement, position, record.origin, said)
             # Two stores may each hold one side of a change.
-            compared = not self._was_in_use[scope] or record.type == "summary"
-            memories.update(
-                db, id, compared=compared, **({"key": key} if key else {}), **_standing(record)
-            )
+            columns["compared"] = not self._was_in_use[position.scope] or record.type == "summary"
+            columns |= {"wording": int(record.wording, 16)} if record.wording else {}
+            memories.update(db, id, **columns, **({"key": key} if key else {}))
             self.added["memories"] += 1
-        if record.superseded_by:
-            self._successors[id] = record.superseded_by
+        elif _takes_over(record, ours):
+            memories.update(db, id := ours.id, text=text, type=record.type, tags=tags, **columns)
+            if ours.scope_id != position.scope:
+                memories.move(db, id, position.scope)
+        elif _tells_of_a_change(db, record, ours):
+            memories.update(db, id := ours.id, status="superseded", traced=False)
+        else:
+            return self._link_predecessors(db, record.uid, ours.id)
+        _add_quotes(db, id, record)
+        self._link(db, id, record)
+
+    def _position(
+        self, db: Connection, record: MemoryRecord, sources: list[messages.Stored]
+    ) -> Position:
+        scope, time = self._scope(db, record.scope), record.time.timestamp()
+        if sources:
+            said = sources[-1 if record.type == "summary" else 0]
+            return Position(scope, said.session, said.turn, time)
+        parts = sessions.parts(db, record.session or "")
+        part = min(parts, key=lambda part: part.scope != scope, default=None)
+        return Position(scope, part.id if part else None, 0, time)
+
+    def _is_edited(self, record: MemoryRecord) -> bool:
+        """Version 1 does not say, but an extracted memory's uid was made from its first text."""
+        if self._survey.header.version > 1 or record.origin != "manual":
+            return record.edited
+        uids = {uid_for(*source, record.text) for source in record.sources}
+        return bool(uids) and record.uid not in uids and record.changed is not None
+
+    def _link(self, db: Connection, id: int, record: MemoryRecord) -> None:
+        """As soon as both memories are there, so that an interruption loses no link."""
+        for column in ("superseded_by", "once_superseded_by"):
+            if uid := getattr(record, column):
+                self._unlinked[uid].append((id, column))
+                if successor := memories.find(db, uid):
+                    self._link_predecessors(db, uid, successor)
+        self._link_predecessors(db, record.uid, id)
+
+    def _link_predecessors(self, db: Connection, uid: str, successor: int) -> None:
+        for id, column in self._unlinked.pop(uid, []):
+            memories.update(db, id, **{column: successor}, traced=False)
+
+
+def _takes_over(record: MemoryRecord, ours: Memory) -> bool:
+    """A person's later change does, and so does an LLM's summary over a local one."""
+    is_local_summary = ours.type == "summary" and ours.origin == "assistant" and not ours.is_curated
+    is_later = (_seconds(record.changed) or 0) > ours.changed + 0.001
+    return is_later or (is_local_summary and record.origin == "llm")
+
+
+def _tells_of_a_change(db: Connection, record: MemoryRecord, ours: Memory) -> bool:
+    """One that we do not know of, or whose link an interrupted import did not get to."""
+    status, successor = memories.own_status(db, ours.id)
+    return (
+        record.status == "superseded"
+        and ours.changed <= (_seconds(record.changed) or 0) + 0.001
+        and (status == "active" or (status == "superseded" and successor is None))
+    )
+
+
+def _add_quotes(db: Connection, id: int, record: MemoryRecord) -> None:
+    """Only words that their message still holds here."""
+    for session, message, text in record.quotes:
+        if (said := _message(db, session, message)) and text in said.message.text:
+            memories.keep_quotes(db, id, [(said.id, text)])
 
 
 def _standing(record: MemoryRecord) -> dict[str, Any]:
     plain = {"status", "origin", "importance", "confidence", "pinned", "times_said", "access_count"}
-    return record.model_dump(include=plain) | {
+    return record.model_dump(include=plain | {"suggested", "activities", "dismissals"}) | {
         "superseded_by": None,
         "last_said": _seconds(record.last_said or record.time),
         "last_used": _seconds(record.last_used or record.time),
@@ -138,8 +224,6 @@ def _seconds(time: datetime | None) -> float | None:
     return time.timestamp() if time else None
 
 
-def _message_id(db: Connection, session: str, uid: str) -> int | None:
-    ours = sessions.find(db, session)
-    return next(
-        (one.id for one in messages.with_uid(db, uid) if ours and one.session == ours.id), None
-    )
+def _message(db: Connection, session: str, uid: str) -> messages.Stored | None:
+    parts = {part.id for part in sessions.parts(db, session)}
+    return next((one for one in messages.with_uid(db, uid) if one.session in parts), None)

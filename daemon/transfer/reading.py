@@ -7,25 +7,29 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ...client.errors import MemError
-from .format import RECORD, VERSION, Record
+from .format import RECORD, VERSION, Header, Record
 
 LARGEST_FILE = 8 * 2**30
 LONGEST_LINE = 4 * 2**20
 
 
-def is_our_export(path: Path) -> bool:
+def read_header(path: Path) -> Header | None:
+    """None if it is not an export of ours."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         first_line = file.read(4096).lstrip().partition("\n")[0]
     try:
         header = json.loads(first_line)
     except (ValueError, RecursionError):
-        return False
+        return None
     if not isinstance(header, dict) or header.get("format") != "claude-mem":
-        return False
+        return None
     if (version := header.get("version")) not in range(1, VERSION + 1):
-        advice = f"this release reads the number {VERSION}. For a newer export, upgrade claude-mem"
+        advice = f"this release reads 1 to {VERSION}. For a newer export, upgrade claude-mem"
         raise MemError("bad_file", f"{path}, line 1: `version` is {version!r:.20}; {advice}.")
-    return True
+    try:
+        return Header.model_validate(header)
+    except ValidationError as error:
+        raise _bad_line(path, 1, error) from error
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -50,9 +54,11 @@ def read_records(path: Path) -> Iterator[Record]:
     except UnicodeDecodeError as error:
         raise MemError("bad_file", f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except ValidationError as error:
-        first = error.errors()[0]
-        field = f"`{first['loc'][1]}`: " if len(first["loc"]) > 1 else ""
-        advice = "Mend or remove the line; nothing was imported."
-        raise MemError(
-            "bad_file", f"{path}, line {number}: {field}{first['msg'][:200]}. {advice}"
-        ) from error
+        raise _bad_line(path, number, error) from error
+
+
+def _bad_line(path: Path, number: int, error: ValidationError) -> MemError:
+    first = error.errors()[0]
+    field = f"`{first['loc'][1]}`: " if len(first["loc"]) > 1 else ""
+    advice = "Mend the line, or remove it and add --partial; nothing was imported."
+    return MemError("bad_file", f"{path}, line {number}: {field}{first['msg'][:200]}. {advice}")

@@ -1,11 +1,11 @@
 """forget and wipe."""
 
-import time
 from collections.abc import Callable, Iterable
 
 from ....client.errors import MemError
 from ....client.protocol import Json
 from ....tasks.admit import sanitize
+from ....tasks.text.folding import fold
 from ...erasure import targets
 from ...erasure.purge import plan_purge
 from ...store import scopes, sessions
@@ -33,20 +33,16 @@ def forget(
 
         def by_id(db: Connection) -> Iterable[Tombstone]:
             found = [item_with(db, id) for id in ids]
-            return [stone for item in found for stone in targets.for_item(db, item, time.time())]
+            return [stone for item in found for stone in targets.for_item(db, item)]
 
         return _erase(app, by_id, "", dry_run)
-    if not 0 < len(text := sanitize(matching or "").strip()) <= LONGEST_MEMORY:
+    text = sanitize(matching or "").strip()
+    if len(text) > LONGEST_MEMORY or not fold(text).strip():
         raise MemError(
             "bad_request", f"The text to match needs 1 to {LONGEST_MEMORY:,} characters."
         )
     name = _target(app, scope, session, cwd, all)
-    return _erase(
-        app,
-        lambda db: targets.for_text(db, text, name, time.time()),
-        name or "every scope",
-        dry_run,
-    )
+    return _erase(app, lambda _: [Tombstone.for_text(text, name)], name or "every scope", dry_run)
 
 
 def wipe(
@@ -94,12 +90,13 @@ def _erase(
         with app.database.read() as db:
             tombstones = list(choose(db))
             plan = plan_purge(db, Forgotten(tombstones))
-        if (plan.memories or plan.messages or plan.situations) and not dry_run:
+        if tombstones and not dry_run:
             app.eraser.erase(tombstones, plan)
     examples = [" ".join(text.split())[:160] for text in plan.texts(EXAMPLES)] if dry_run else []
     return {
         "memories": len(plan.memories),
         "messages": len(plan.messages),
+        "actions": plan.count_actions(),
         "where": where,
         "examples": examples,
     }
