@@ -27,6 +27,7 @@ COMMANDS = {
     "handoff": "work:handoff",
     "edit": "curate:edit",
     "pin": "curate:pin",
+    "archive": "curate:archive",
     "restore": "curate:restore",
     "renew": "curate:renew",
     "review": "curate:review",

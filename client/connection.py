@@ -1,6 +1,7 @@
 """Requests to the daemon, which is started or replaced when it has to be."""
 
 import re
+import sys
 from typing import Any
 
 from . import protocol
@@ -22,6 +23,8 @@ def request(op: str, *, paths: Paths | None = None, start: bool = True, **fields
     reply = exchange({"op": op, **given}, paths or Paths.find(), start=start)
     if "error" in reply:
         raise MemError(reply["error"]["code"], reply["error"]["message"])
+    if notice := reply.pop("notice", None):
+        print(notice, file=sys.stderr)
     return reply
 
 

@@ -10,3 +10,8 @@ class MemError(Exception):
 
     def as_reply(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": self.message}}
+
+
+def read_only(folder: object) -> MemError:
+    advice = "Make it and its files writable, or set CLAUDE_MEM_HOME to another folder."
+    return MemError("storage", f"The folder {folder} is read-only. {advice}")

@@ -1,5 +1,6 @@
 """Where our files are."""
 
+import errno
 import os
 import zlib
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from .errors import MemError
+from .errors import MemError, read_only
 
 APP = "claude-mem"
 LONGEST_SOCKET_PATH = 103  # macOS; Linux allows 107
@@ -73,6 +74,8 @@ def make_private(folder: Path) -> None:
             raise PermissionError(0, "it belongs to another user")
         folder.chmod(0o700)
     except OSError as error:
+        if error.errno == errno.EROFS:
+            raise read_only(folder) from error
         raise MemError(
             "storage",
             f"Cannot use the folder {folder}: {error.strerror}. "

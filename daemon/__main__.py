@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from ..client.errors import MemError
+from ..client.errors import MemError, read_only
 from ..client.lifecycle import ALREADY_RUNNING, stop_daemon
 from ..client.paths import Paths, location_environment
 
@@ -33,6 +33,9 @@ def main(flags: list[str]) -> int:
     os.chdir("/")
     paths = Paths.find()
     paths.create()
+    kept = (paths.lock, paths.data / "store.lock", paths.data / "memory.db")
+    if not all(os.access(one, os.W_OK) for one in (paths.data, *filter(Path.exists, kept))):
+        raise read_only(paths.data)
     while not hold_lock(paths.lock):
         if "--take-over" not in flags:
             print("The daemon is already running. --take-over replaces it.", file=sys.stderr)

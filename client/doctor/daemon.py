@@ -89,6 +89,9 @@ def _check_database(status: Json, paths: Paths) -> Finding:
         return Finding("database", "problem", detail, "Use one XDG_DATA_HOME everywhere.")
     if not database.exists():
         return Finding("database", "problem", f"{database} has been deleted", RESTART)
+    if not (os.access(database, os.W_OK) and os.access(database.parent, os.W_OK)):
+        detail = f"{database.parent} or its files are read-only, so nothing new is stored"
+        return Finding("database", "problem", detail, "Make them writable.")
     if (free := shutil.disk_usage(database).free // 2**20) < LOW_SPACE_MB:
         return Finding(
             "database", "problem", f"{free} MB are free at {database}", "Free some space."

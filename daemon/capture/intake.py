@@ -21,6 +21,7 @@ from ..memories.deriving import withdraw
 from ..store import actions, injections, items, messages, scopes, sessions
 from ..store.database import Connection
 from .admission import Admission
+from .erased import without_erased
 from .projects import real_folder
 from .templates import TEMPLATE, note_template, retype, without_template
 from .work import add_action, add_outcome
@@ -46,7 +47,7 @@ def take_in(
 ) -> int:
     """Apply a conversation's events, and return how many messages are new."""
     added = 0
-    for event in events:
+    for event in without_erased(admission.tombstones, db, session, events):
         match event:
             case Message():
                 added += add_message(admission, db, session, event) is not None

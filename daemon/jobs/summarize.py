@@ -9,11 +9,11 @@ from ...tasks.summarize import summarize, without_choice
 from ..capture.admission import Admission
 from ..capture.settings import Settings
 from ..index.models import Models
+from ..memories.outdated import outdated_in
 from ..memories.saving import uid_for
 from ..memories.summaries import replace_summary
 from ..store import actions, items, memories, messages, sessions
 from ..store.database import Connection, Database
-from ..store.items import Memory
 from ..store.sessions import STRETCH
 
 
@@ -41,7 +41,7 @@ class Summarize:
             part = [each.id for each in sessions.parts(db, session.uid)].index(id)
             changes = actions.times_of_changes(db, id)
             extracted = [one for one in found if one.type != "summary" and one.origin != "work"]
-            said = _without_outdated(db, [one.message for one in stretch], extracted)
+            said = _without_outdated(db, stretch)
         known = [Statement(one.text, one.type) for one in extracted if not one.suggested]
         summary = summarize(said, known, changes)
         uid = uid_for(session.uid, f"summary {first}" + f" of part {part}" * bool(part))
@@ -51,10 +51,10 @@ class Summarize:
             sessions.set_unsummarized_from(db, id, rest if rest <= session.last_turn else None)
 
 
-def _without_outdated(db: Connection, said: list[Message], found: list[Memory]) -> list[Message]:
-    for old in found:
-        if new := items.get_memory(db, old.superseded_by):
-            said = [without_choice(one, old.text) if one.time < new.time else one for one in said]
+def _without_outdated(db: Connection, stretch: list[messages.Stored]) -> list[Message]:
+    said = [one.message for one in stretch]
+    for old, until in outdated_in(db, [one.id for one in stretch]):
+        said = [without_choice(one, old) if one.time < until else one for one in said]
     return said
 
 

@@ -2,6 +2,7 @@
 place of those that it changes."""
 
 import hashlib
+import time
 from dataclasses import dataclass, replace
 
 from ...tasks.change import reconcile
@@ -13,6 +14,8 @@ from ..index.tables import Index
 from ..store import embeddings, items, memories, messages
 from ..store.database import Connection, Database
 from ..store.items import Memory, Position
+
+CLOCK_SLACK = 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Comparer:
         # Saying again what a person has since edited must not undo the edit.
         same = [replace(one, text=text) for one in worded if origin != "manual" or one.text == text]
         nearest = {one.id: one for one in [*same, *similar, *same] if one.id != itself}
-        rivals = [_known(one) for one in nearest.values() if _is_rival(one)]
+        rivals = [_known(one, position.time) for one in nearest.values() if _is_rival(one)]
         if classifier:
             verdict = reconcile(statement, position.time, rivals, classifier, origin != "assistant")
         else:
@@ -115,12 +118,14 @@ def _is_rival(memory: Memory) -> bool:
     return memory.type != "summary" and memory.key is None and memory.origin != "work"
 
 
-def _known(memory: Memory) -> Known:
+def _known(memory: Memory, said: float) -> Known:
+    # One that is dated in the future was said before the clock was set back.
+    is_misdated = said <= time.time() + CLOCK_SLACK < memory.last_said
     return Known(
         memory.id,
         memory.text,
         memory.type,
-        memory.last_said,
+        said - 1 if is_misdated else memory.last_said,
         active=memory.status != "superseded",
         from_user=memory.origin != "assistant",
     )

@@ -106,8 +106,8 @@ _PASSAGES = f"""
     WHERE p.id IN {LIST}
 """
 _MEMORIES = f"""
-    SELECT i.id, m.text, ifnull(stated.status, m.status),
-        ifnull(stated.superseded_by, m.superseded_by), {_SHARED},
+    SELECT i.id, m.text, iif(ifnull(stated.id, i.corrected_by), 'superseded', m.status),
+        coalesce(stated.superseded_by, i.corrected_by, m.superseded_by), {_SHARED},
         {", ".join(f"m.{field.name}" for field in fields(Memory)[len(fields(Item)) - 1 :])}
     FROM memories m JOIN items i ON i.id = m.id LEFT JOIN messages g ON g.id = m.message {_JOINS}
     WHERE m.id IN {LIST}

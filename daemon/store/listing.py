@@ -7,7 +7,8 @@ from .database import LIST, Connection, as_list, column
 from .items import Memory, Scopes, in_scopes, load_memories
 
 _STATUS = (
-    "ifnull((SELECT status FROM memories WHERE id = i.states AND status = 'superseded'), status)"
+    "ifnull((SELECT status FROM memories WHERE id = i.states AND status = 'superseded'), "
+    "iif(i.corrected_by, 'superseded', status))"
 )
 
 

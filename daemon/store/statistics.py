@@ -94,7 +94,3 @@ def last_injection(db: Connection) -> float:
 
 def holds_anything(db: Connection, scopes: Scopes = None) -> bool:
     return bool(single(db.execute(f"SELECT 1 FROM items WHERE {in_scopes(scopes)} LIMIT 1")))
-
-
-def latest_time(db: Connection) -> float:
-    return float(single(db.execute("SELECT max(last_time) FROM sessions")) or 0)

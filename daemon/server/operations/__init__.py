@@ -9,11 +9,11 @@ from packaging.version import InvalidVersion, Version
 from pydantic import ConfigDict, ValidationError, create_model
 
 from ....client import protocol
-from ....client.errors import MemError
+from ....client.errors import MemError, read_only
 from ....client.protocol import Json
 from ....client.release import RELEASE
 from ....tasks.queue import describe, is_disk_full
-from ...store.database import is_damage
+from ...store.database import is_damage, is_read_only
 from ..app import App
 from . import (
     activity,
@@ -88,6 +88,7 @@ OPERATIONS = {
     "conversation": Operation(conversation.conversation),
     "edit": Operation(curate.edit),
     "pin": Operation(curate.pin),
+    "archive": Operation(curate.archive),
     "restore": Operation(curate.restore),
     "renew": Operation(curate.renew),
     "forget": Operation(erase.forget),
@@ -114,11 +115,16 @@ def answer(app: App, request: Json) -> Json:
         app.settings.reload()
         if app.settings.error and op != "hook":
             raise MemError(app.settings.error.code, app.settings.error.message)
-        return OPERATIONS[op](app, fields)
+        reply = OPERATIONS[op](app, fields)
+        # A hook has nobody to tell, and these two have it among their problems.
+        notice = None if op in ("hook", "status", "sync") else app.backups.recovery.announce()
+        return reply | {"notice": notice} if notice else reply
     except MemError:
         raise
     except Exception as error:
         log.error("%s failed: %s", op, describe(error))
+        if is_read_only(error):
+            raise read_only(app.paths.data) from error
         if is_disk_full(error):
             advice = f"The disk is full or cannot be written. Free some space at {app.paths.data}"
             raise MemError("disk_full", f"{advice}, and try again.") from error

@@ -71,7 +71,7 @@ def conversation(
 def _quotes(db: Connection, item: Item) -> list[tuple[int, str]]:
     if not isinstance(item, Memory):
         return [(item.message_id or 0, item.text)]
-    return [] if item.type == "summary" else quotes_of(db, item)
+    return [*quotes_of(db, item)]
 
 
 def _matches(query: str, texts: list[str]) -> list[str]:

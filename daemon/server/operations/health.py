@@ -14,18 +14,22 @@ from ...jobs import llm, summarize
 from ...jobs.batches import due_batches
 from ...jobs.prepare import Prepare
 from ...recall.periods import DAY
-from ...store import actions, embeddings, files, memories, messages, meta, sessions, statistics
+from ...store import actions, embeddings, files, memories, messages, sessions, statistics
 from ...store.database import Connection
 from ...store.requirements import require_sqlite
 from ..app import App
 from .shapes import iso
 
 SHOWN_FAILURES = 10
-RECOVERY_NEWS_DAYS = 7
 OPTIONAL_JOBS = {"reranker"}  # when one of these is blocked, nothing else waits for it
 
 
 def status(app: App) -> Json:
+    app.backups.recovery.mark_seen()
+    return _status(app)
+
+
+def _status(app: App) -> Json:
     config, embedder = app.settings.config, app.models.embedder
     blocked = {
         job: block.reason for queue in app.queues for job, block in queue.blocked.copy().items()
@@ -34,11 +38,7 @@ def status(app: App) -> Json:
     with app.database.read() as db:
         totals, left = statistics.totals(db), _work_left(app, db)
         unread = _unread(app, db)
-        skipped, tokens, recovery = (
-            files.skipped_lines(db),
-            llm.tokens_today(db),
-            _recovery(app, db),
-        )
+        skipped, tokens = files.skipped_lines(db), llm.tokens_today(db)
     for job, _ in failed:
         left[job] = left.get(job, 0) - 1
     left |= {job: max(1, left.get(job, 0)) for job in blocked}
@@ -53,7 +53,7 @@ def status(app: App) -> Json:
             f"The {job} job failed on {id}: {why}. `claude-mem sync` tries again."
             for (job, id), why in list(failed.items())[:SHOWN_FAILURES]
         ),
-        *filter(None, [app.watcher.problem, recovery]),
+        *filter(None, [app.watcher.problem, app.backups.recovery.news()]),
         *app.settings.ignore().problems(),
         *(f"Nothing is read from {one['path']}. {one['why']}" for one in unread[:SHOWN_FAILURES]),
     ]
@@ -100,6 +100,7 @@ def sync(
     if profile:
         app.watcher.remember(map(sanitize, profile))
     if scan:
+        app.backups.recovery.close_if_seen()
         app.watcher.scan()
         app.deferred.settle()
         for queue in app.queues:
@@ -109,7 +110,7 @@ def sync(
     if done:
         app.watcher.check_loose()  # in the repositories that capture has only now met
         done = app.wait_until_idle(deadline - time.monotonic())
-    return {"done": done} | status(app)
+    return {"done": done} | _status(app)
 
 
 def _unread(app: App, db: Connection) -> list[Json]:
@@ -144,13 +145,3 @@ def _work_left(app: App, db: Connection) -> dict[str, int]:
     }
 
 
-def _recovery(app: App, db: Connection) -> str | None:
-    when, backup = meta.get(db, "recovered_at", 0), meta.get(db, "recovered_from")
-    if time.time() - when > RECOVERY_NEWS_DAYS * DAY:
-        return None
-    source, lost = (f"the backup {backup} and ", "after it") if backup else ("", "before")
-    return (
-        f"On {iso(when)[:10]} the database was damaged or missing. It was restored from {source}"
-        f"the transcripts on disk; what you added by hand {lost} is lost. Any damaged copy is in "
-        f"{app.paths.data / 'damaged'}."
-    )
