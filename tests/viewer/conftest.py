@@ -1,4 +1,5 @@
 import shutil
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -63,3 +64,12 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def visit(request, address, project):
+    def visit(page=None, **route):
+        page = page or request.getfixturevalue("page")
+        page.goto(f"{address}#{urlencode({'scope': f'project:{project}'} | route)}")
+
+    return visit

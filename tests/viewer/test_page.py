@@ -1,28 +1,12 @@
 import re
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.screenshot import viewer
+from tests.viewer.support import press, shelves, texts
 
 MARKUP = "<script>document.title = 'ran'</script> <img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def visit(page, address, project):
-    def visit(page=page, **route):
-        page.goto(f"{address}#{urlencode({'scope': f'project:{project}'} | route)}")
-
-    return visit
-
-
-def texts(page):
-    return page.locator("a.row .text")
-
-
-def press(page, name, within="#detail"):
-    page.locator(within).get_by_role("button", name=name, exact=True).click()
 
 
 def test_markup_stays_text_everywhere(page, visit, shared_home, project, remember):
@@ -76,8 +60,7 @@ def test_filters_and_going_back(page, visit, remember, shared_home):
 
 
 def test_pages_of_a_long_list(page, visit, remember):
-    for number in range(53):
-        remember(f"Shelf {number} is full.", type="fact", key=f"shelf{number}")
+    shelves(remember, 53)
     visit()
     expect(texts(page)).to_have_count(50)
     press(page, "Older", ".pager")
@@ -125,10 +108,9 @@ def test_a_reworded_memory_is_found_in_a_long_message(page, visit, shared_home, 
     (id,) = (one["id"] for one in stored if one["type"] != "summary")
     shared_home.ask("edit", id=id, text="Never commit lock files.")
     visit(id=id)
-    expect(page.locator(".source mark")).to_have_text(rule)
-    assert page.locator(".source").inner_text().count("morning") < 40
-    press(page, "Show all")
-    assert page.locator(".source").inner_text().count("morning") == 40
+    marks = page.locator(".source mark")
+    expect(marks.first).to_have_text("Never")
+    assert "".join(marks.all_inner_texts()) == "Never commit *.lock files to this repository."
 
 
 def test_editing_pinning_and_forgetting(page, visit, remember, shared_home):
@@ -167,28 +149,6 @@ def test_review_renews(page, visit, remember, shared_home):
     assert shared_home.ask("show", id=lapsed["id"])["status"] == "active"
 
 
-def test_activity(page, visit, remember, shared_home, project):
-    used = remember("Thumbnails are made by the resize worker.", type="fact", key="thumbnails")
-    talk = shared_home.converse(project, "Where should we begin today?", days_ago=3)
-    shared_home.sync()
-    shared_home.ask("pin", id=used["id"])
-    shared_home.ask("context", cwd=project, session=talk.session)
-    shared_home.ask("get", key="thumbnails", cwd=project)
-    unused = remember("The mascot is a heron.")
-    visit(view="activity")
-    expect(page.locator(".injection h3")).to_have_text("Where should we begin today?")
-    expect(page.locator(".injection")).to_contain_text(used["text"])
-    expect(page.locator(".bar:has(span)")).to_have_count(2)
-    press(page, "Recalled most", ".switch")
-    expect(page.locator(".rows li", has_text=used["text"])).to_contain_text("2 times")
-    press(page, "Never recalled", ".switch")
-    expect(texts(page)).to_have_text([unused["text"]])
-
-    (project / ".claude-memignore").write_text("*\n")
-    (injection,) = shared_home.ask("activity", scope=used["scope"])["injections"]
-    assert injection["opening"] is None
-
-
 def test_the_keyboard(page, visit, remember):
     older = remember("Fonts are served from our own host.")
     remember("The cache is warmed at dawn.")
@@ -211,7 +171,8 @@ def test_narrow_dark_and_chinese(new_page, visit, remember):
     remember(f"镜像地址是 registry.example/{'long-name/' * 30}")
     page = new_page(viewport={"width": 340, "height": 700}, color_scheme="dark", locale="zh-CN")
     fits = "element => element.scrollWidth <= element.clientWidth"
-    for view, title in [("review", "回顾"), ("activity", "动态"), ("queue", "队列"), ("", "记忆")]:
+    titles = {"review": "回顾", "activity": "动态", "queue": "队列", "conversations": "对话"}
+    for view, title in (titles | {"lessons": "规则与解法", "": "记忆"}).items():
         visit(page, view=view)
         expect(page.locator("h1")).to_have_text(title)
         expect(page.locator("[aria-busy=true]")).to_have_count(0)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal, get_args
 
@@ -28,24 +28,28 @@ def list_scopes(app: App) -> Json:
     """`memories` counts all that a scope holds, and `listed` those that `list` gives in it."""
     ignore = app.settings.ignore()
     with app.database.read() as db:
-        held = statistics.per_scope(db)
-        counts = listing.count_by_state(db, listing.Filter(ignored=ignored_sessions(db, ignore)))
-        ignored = ignored_projects(db, ignore)
-    states: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for scope, state, count in counts:
-        states[scope][state] = count
-    shared = states[scopes.GLOBAL]["active"]
-    found = [
-        {
-            "name": name,
-            "sessions": session_count,
-            "memories": states[id].total(),
-            "listed": shared + (0 if id in {scopes.GLOBAL, *ignored} else states[id]["active"]),
-            "ignored": id in ignored,
-        }
-        for id, name, session_count in held
-    ]
-    return {"scopes": found, "listed": sum(one["active"] for one in states.values())}
+        held, ignored = statistics.per_scope(db), ignored_projects(db, ignore)
+        visible = listing.Filter(ignored=ignored_sessions(db, ignore))
+        stored, active = _counts(db, visible)
+
+        def listed(id: int, name: str) -> int:
+            if name.startswith("session:"):  # with what its project learned in it
+                reach = reach_of(app, name, None, False)
+                only = visible._replace(scopes=reach.scopes, session=reach.session)
+                return _counts(db, only)[1].total()
+            return sum(active[one] for one in {scopes.GLOBAL, id} - ignored)
+
+        found = [
+            {
+                "name": name,
+                "sessions": session_count,
+                "memories": stored[id],
+                "listed": listed(id, name),
+                "ignored": id in ignored,
+            }
+            for id, name, session_count in held
+        ]
+    return {"scopes": found, "listed": active.total()}
 
 
 def activity(
@@ -91,6 +95,16 @@ def revision(app: App) -> Json:
     return {"revision": "-".join(map(str, state))}
 
 
+def _counts(db: Connection, only: listing.Filter) -> tuple[Counter[int], Counter[int]]:
+    """By scope: every memory, and the active ones."""
+    stored: Counter[int] = Counter()
+    active: Counter[int] = Counter()
+    for scope, state, count in listing.count_by_state(db, only):
+        stored[scope] += count
+        active[scope] += count * (state == "active")
+    return stored, active
+
+
 def _injection(db: Connection, ignore: Ignore, session: str, time: float, occasion: str) -> Json:
     parts = [part.id for part in visible_parts(db, ignore, session)]
     latest = sessions.find(db, session)
@@ -113,9 +127,10 @@ def _injection(db: Connection, ignore: Ignore, session: str, time: float, occasi
 def _prompt_for(db: Connection, parts: list[int], time: float, occasion: str) -> int | None:
     if occasion == "prompt":
         return conversations.prompt_at(db, parts, time)
-    if occasion == "brief":  # it waits for the first prompt, or comes in the middle of the work
-        first = conversations.first_prompt(db, parts, time)
-        return first or conversations.prompt_before(db, parts, time)
+    if occasion == "brief":  # it comes with a prompt, waits for one, or follows a compaction
+        own = conversations.prompt_at(db, parts, time)
+        if following := own or conversations.first_prompt(db, parts, time):
+            return following
     return conversations.prompt_before(db, parts, time)
 
 

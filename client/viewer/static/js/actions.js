@@ -1,14 +1,15 @@
-// What can be done to a memory.
+// What can be done to a memory, or to several at once.
 
 import { announceChange, ask, change } from "./api.js";
-import { fill, h, openDialog } from "./dom.js";
+import { h, once } from "./dom.js";
 import { edit } from "./editor.js";
+import { confirmForgetting } from "./forgetting.js";
+import { chooseScope } from "./moving.js";
 import { toast } from "./notices.js";
-import { go, route } from "./route.js";
 import { counted, t } from "./words.js";
 
 function button(label, shortcut, act) {
-  const onclick = () => act().catch((error) => toast(error.message));
+  const onclick = once(() => act().catch((error) => toast(error.message)));
   const style = label === "Forget" ? "button.danger" : "button";
   return h(style, { onclick, "data-key": label, "aria-keyshortcuts": shortcut }, t(label));
 }
@@ -17,20 +18,74 @@ function changing(op, fields, done) {
   return () => change(op, fields).then(() => toast(t(done)));
 }
 
-export function renewButton({ id }) {
-  return button(
-    "Renew",
-    "r",
-    changing("renew", { id }, "Renewed. It counts as just used, and does not expire."),
-  );
+/** One after the other, until one fails. Gives those that were changed, and any error. */
+async function changeEach(memories, act) {
+  const done = [];
+  try {
+    for (const memory of memories) done.push(await act(memory).then(() => memory));
+    return { done };
+  } catch (error) {
+    return { done, error };
+  } finally {
+    announceChange();
+  }
 }
 
-export function forgetButton(entry) {
-  return button("Forget", "f", () => confirmForgetting(entry));
+function report(words, { done, error }, undo) {
+  const outcome = t(words, counted(done.length, "{0} memory", "{0} memories"));
+  toast(error ? `${outcome} ${error.message}` : outcome, done.length && undo);
+}
+
+/** Only an expiry that has passed is taken away. */
+export function renewButton({ id, expires, suggested }) {
+  const ahead = expires && new Date(expires) > new Date() ? expires : undefined;
+  const done = ahead
+    ? "Renewed. It counts as just used, and keeps its expiry."
+    : "Renewed. It counts as just used, and does not expire.";
+  const fields = { id, expires: ahead };
+  return suggested
+    ? button("Keep", "r", changing("renew", fields, "Kept. It is no longer a suggestion."))
+    : button("Renew", "r", changing("renew", fields, done));
+}
+
+export function forgetButton(entries) {
+  return button("Forget", "f", () => confirmForgetting(entries.map(({ id }) => id)));
+}
+
+function restoreButton(memories, onDone) {
+  return button("Restore", "r", async () => {
+    report("Restored {0}.", await changeEach(memories, ({ id }) => ask("restore", { id })));
+    onDone?.();
+  });
+}
+
+function archiveButton(memories, onDone) {
+  const unarchive = async ({ id, pinned }) => {
+    await ask("archive", { id, undo: true });
+    if (pinned) await ask("pin", { id });
+  };
+  return button("Archive", "a", async () => {
+    const outcome = await changeEach(memories, ({ id }) => ask("archive", { id }));
+    const undo = async () => report("Restored {0}.", await changeEach(outcome.done, unarchive));
+    report("Archived {0}.", outcome, button("Undo", "u", undo));
+    onDone?.();
+  });
+}
+
+function moveButton(memories, onDone) {
+  const move = async (scope) => {
+    report("Moved {0}.", await changeEach(memories, ({ id }) => ask("edit", { id, scope })));
+    onDone?.();
+  };
+  return button("Move", "m", () => chooseScope(memories, move));
+}
+
+function isRetired({ status }) {
+  return ["superseded", "archived"].includes(status);
 }
 
 export function actionsFor(entry) {
-  if (entry.kind !== "memory") return [forgetButton(entry)];
+  if (entry.kind !== "memory") return [forgetButton([entry])];
   const { id, pinned, status } = entry;
   return [
     button("Edit", "e", async () => edit(entry)),
@@ -38,46 +93,36 @@ export function actionsFor(entry) {
       ? button("Unpin", "p", changing("pin", { id, pinned: false }, "Unpinned."))
       : status === "active" &&
         button("Pin", "p", changing("pin", { id }, "Pinned. It comes first in the brief.")),
-    ["superseded", "archived"].includes(status)
-      ? button("Restore", "r", changing("restore", { id }, "Restored. It is active again."))
-      : renewButton(entry),
-    forgetButton(entry),
+    isRetired(entry) ? restoreButton([entry]) : [renewButton(entry), archiveButton([entry])],
+    moveButton([entry]),
+    forgetButton([entry]),
   ];
 }
 
-async function confirmForgetting({ id }) {
-  const plan = await ask("forget", { ids: [id], dry_run: true });
-  const problem = h("p.problem", { role: "alert" });
-  const forget = async ({ target }) => {
-    target.disabled = true;
-    try {
-      await ask("forget", { ids: [id] });
-    } catch (error) {
-      target.disabled = false;
-      return fill(problem, error.message);
-    }
-    dialog.close();
-    if (route().id === id) go({ id: "" }, { replace: true });
-    announceChange();
-    toast(t("Forgotten."));
-  };
-  const memories = counted(plan.memories, "{0} memory", "{0} memories");
-  const messages = counted(plan.messages, "{0} message", "{0} messages");
-  const dialog = openDialog(
-    t("Forget for good?"),
-    h("p", {}, t("This erases {0} and the text in {1}. It cannot be undone.", memories, messages)),
-    h(
-      "ul.examples",
-      {},
-      plan.examples.map((text) => h("li", { dir: "auto" }, text)),
-    ),
-    h("p.hint", {}, t("The assistants' own transcripts may still hold the text.")),
-    problem,
-    h(
-      "div.buttons",
-      {},
-      h("button", { autofocus: true, onclick: () => dialog.close() }, t("Cancel")),
-      h("button.primary.danger", { onclick: forget }, t("Forget for good")),
-    ),
+/** Each button acts on those of the entries that it can. A passage can only be forgotten. */
+export function actionsForAll(entries, onDone) {
+  const memories = entries.filter(({ kind }) => kind === "memory");
+  const { retired, current } = Object.groupBy(memories, (one) =>
+    isRetired(one) ? "retired" : "current",
+  );
+  return [
+    current && archiveButton(current, onDone),
+    retired && restoreButton(retired, onDone),
+    memories.length && moveButton(memories, onDone),
+    forgetButton(entries),
+  ];
+}
+
+export function dismissal({ id, dismissals }) {
+  const dismiss = changing("dismiss", { id }, "Noted. It will be given less readily.");
+  const undo = changing("dismiss", { id, undo: true }, "Taken back.");
+  return h(
+    "div.actions",
+    {},
+    button("Not useful", null, dismiss),
+    dismissals && [
+      h("span.count", {}, counted(dismissals, "{0} time", "{0} times")),
+      button("Undo", null, undo),
+    ],
   );
 }

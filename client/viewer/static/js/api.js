@@ -22,10 +22,9 @@ export async function ask(op, fields = {}) {
   throw error;
 }
 
-export async function change(op, fields) {
-  const reply = await ask(op, fields);
-  announceChange();
-  return reply;
+/** Even a change that fails may have been made in part. */
+export function change(op, fields) {
+  return ask(op, fields).finally(announceChange);
 }
 
 export function announceChange() {
@@ -36,6 +35,8 @@ export function isOutage(error) {
   return OUTAGES.includes(error.code);
 }
 
+/** A project comes with the global memories, as it does at the command line. */
 export function within(scope) {
-  return scope ? { scope } : { all: true };
+  if (!scope) return { all: true };
+  return { scope: scope.startsWith("project:") ? `global+${scope}` : scope };
 }

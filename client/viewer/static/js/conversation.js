@@ -1,61 +1,91 @@
-// The stretch of conversation that an entry came from.
+// A conversation, read from its start or around an entry, and as far as the reader wants.
 
-import { fill, h } from "./dom.js";
-import { prose, when } from "./format.js";
+import { ask } from "./api.js";
+import { h } from "./dom.js";
+import { when } from "./format.js";
+import { marked, prose } from "./prose.js";
 import { t } from "./words.js";
 
-const AROUND_SOURCE = 160; // characters shown on either side of the entry's own words
-const OF_OTHERS = 240;
+const FIRST = 4; // messages around an entry
+const MORE = 50;
+const FOLDED = { characters: 400, lines: 6 };
+const AUTHORS = {
+  person: "You",
+  assistant: "Assistant",
+  script: "A script",
+  other: "Pasted or forwarded",
+};
 
-export function conversation(entry) {
-  if (entry.ignored) return h("p.hint", {}, t("A .claude-memignore file hides this conversation."));
-  if (!entry.conversation.length) return h("p.hint", {}, t("No stored conversation holds it."));
-  return h(
-    "ol.conversation",
-    {},
-    entry.conversation.map((message) => turn(message, entry)),
-  );
-}
+/** `subject` is { id } or { session }. `redraw` loads it again, with what is around it in the pane. */
+export function conversation(subject, redraw) {
+  let from, to; // the messages in sight, once the first have been loaded
+  const unfolded = new Set();
 
-function turn({ id, role, text, time }, entry) {
-  const isSource = id === entry.message;
-  const words = isSource && entry.type !== "summary" ? wordsBehind(entry.text, text) : "";
-  const start = words ? text.indexOf(words) : -1;
-  const stop = start + words.length;
-  const excerpt = (from, to) => [
-    from > 0 && "…",
-    start < 0
-      ? prose(text.slice(from, to))
-      : [prose(text.slice(from, start)), h("mark", {}, prose(words)), prose(text.slice(stop, to))],
-    to < text.length && "…",
-  ];
-  const [from, to] =
-    start < 0 ? [0, OF_OTHERS] : [Math.max(0, start - AROUND_SOURCE), stop + AROUND_SOURCE];
-  const body = h("p", { dir: "auto", tabindex: -1 }, excerpt(from, to));
-  const showAll = ({ target }) => {
-    fill(body, excerpt(0, text.length)).focus({ preventScroll: true });
-    target.remove();
-  };
-  return h(
-    isSource ? "li.source" : "li",
-    {},
-    h("div.about", {}, h("b", {}, t(role === "user" ? "You" : "Assistant")), when(time)),
-    body,
-    (from > 0 || to < text.length) && h("button.plain", { onclick: showAll }, t("Show all")),
-  );
-}
-
-/** The statement where the message holds it word for word, else the line that has most of it. */
-function wordsBehind(statement, message) {
-  if (message.includes(statement)) return statement;
-  const pieces = (text) =>
-    new Set(text.toLowerCase().match(/\p{Script=Han}|[^\P{L}\p{Script=Han}]+|\d+/gu));
-  const wanted = pieces(statement);
-  let best = { line: "", shared: wanted.size / 2 };
-  for (const line of message.split("\n")) {
-    const shared = pieces(line).intersection(wanted).size;
-    if (shared > best.shared) best = { line, shared };
+  async function load(query) {
+    const page = (offset, limit) => ask("conversation", { ...subject, query, offset, limit });
+    if (from === undefined) {
+      const limit = subject.id ? FIRST : MORE;
+      const first = await page(undefined, limit);
+      [from, to] = [first.offset, first.offset + limit];
+      return first;
+    }
+    const starts = Array.from(
+      { length: Math.ceil((to - from) / MORE) },
+      (_, at) => from + at * MORE,
+    );
+    const pages = await Promise.all(starts.map((at) => page(at, Math.min(MORE, to - at))));
+    const joined = (field) => pages.flatMap((one) => one[field]);
+    return { ...pages[0], messages: joined("messages"), matches: [...new Set(joined("matches"))] };
   }
-  const unstopped = statement.replace(/[.。]$/, "");
-  return best.line.includes(unstopped) ? unstopped : best.line;
+
+  async function earlier() {
+    const first = from;
+    from = Math.max(0, from - MORE);
+    await redraw();
+    const turn = document.querySelector(`.conversation [data-id="${first}"]`);
+    turn?.scrollIntoView({ block: "center" });
+    turn?.focus({ preventScroll: true });
+  }
+
+  function later() {
+    to += MORE;
+    redraw();
+  }
+
+  function draw({ messages, offset, total, ignored, matches }) {
+    const more = (label, count, onclick) =>
+      count > 0 && h("button.more", { onclick, "data-key": label }, t(label, count));
+    return [
+      ignored && h("p.hint", {}, t("A .claude-memignore file hides this conversation.")),
+      !ignored && !total && h("p.hint", {}, t("No stored conversation holds it.")),
+      more("Show earlier messages ({0})", offset, earlier),
+      h(
+        "ol.conversation",
+        {},
+        messages.map((message, at) => turn(message, offset + at, matches)),
+      ),
+      more("Show later messages ({0})", total - offset - messages.length, later),
+    ];
+  }
+
+  function turn({ author, text, time, source, quotes }, number, words) {
+    const long = text.length > FOLDED.characters || text.split("\n").length > FOLDED.lines;
+    const folded = long && !quotes.length && !unfolded.has(number);
+    const body = marked(h("p", { dir: "auto" }, prose(text)), { quotes, words });
+    body.classList.toggle("folded", folded);
+    const unfold = ({ target }) => {
+      unfolded.add(number);
+      body.classList.remove("folded");
+      body.parentElement.focus({ preventScroll: true });
+      target.remove();
+    };
+    return h(
+      source ? "li.source" : "li",
+      { "data-id": number, "data-key": `message ${number}`, tabindex: -1 },
+      h("div.about", {}, h("b", {}, t(AUTHORS[author])), when(time)),
+      body,
+      folded && h("button.plain", { onclick: unfold }, t("Show all")),
+    );
+  }
+  return { load, draw };
 }

@@ -1,10 +1,14 @@
 // The dialog that edits a memory.
 
 import { announceChange, ask } from "./api.js";
-import { fill, h, openDialog, select } from "./dom.js";
-import { localDay, prose, TYPES } from "./format.js";
-import { toast } from "./notices.js";
+import { h, once, openDialog, select } from "./dom.js";
+import { localDay, TYPES } from "./format.js";
+import { explain, toast } from "./notices.js";
 import { t } from "./words.js";
+
+// What was typed and neither saved nor cancelled, by memory. It is never written to disk.
+const drafts = new Map();
+addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 export function edit(memory) {
   const field = (label, control) => h("label", {}, h("span", {}, t(label)), control);
@@ -12,7 +16,7 @@ export function edit(memory) {
   const problem = h("p.problem", { role: "alert" });
   const form = h(
     "form",
-    { onsubmit: submit, onkeydown: submitOnControlEnter },
+    { onsubmit: (event) => event.preventDefault(), oninput: keep, onkeydown: submitOnControlEnter },
     field(
       "Text",
       h(
@@ -53,22 +57,36 @@ export function edit(memory) {
     h(
       "div.buttons",
       {},
-      h("button", { type: "button", onclick: () => dialog.close() }, t("Cancel")),
+      h("button", { type: "button", onclick: close }, t("Cancel")),
       h("button.primary", {}, t("Save")),
     ),
   );
   const dialog = openDialog(t("Edit memory"), form);
   const before = new FormData(form);
+  for (const [name, value] of drafts.get(memory.id) ?? []) form.elements[name].value = value;
+  form.addEventListener("submit", once(submit));
 
-  async function submit(event) {
-    event.preventDefault();
-    const changed = [...new FormData(form)].filter(([name, value]) => value !== before.get(name));
+  function changes() {
+    return [...new FormData(form)].filter(([name, value]) => value !== before.get(name));
+  }
+
+  function keep() {
+    drafts.set(memory.id, changes());
+  }
+
+  function close() {
+    drafts.delete(memory.id);
+    dialog.close();
+  }
+
+  async function submit() {
+    const changed = changes();
     try {
       await save(memory.id, Object.fromEntries(changed));
     } catch (error) {
-      return fill(problem, prose(error.message)); // the dialog stays, with what was typed
+      return explain(problem, error); // the dialog stays, with what was typed
     }
-    dialog.close();
+    close();
     if (!changed.length) return;
     announceChange();
     toast(t("Saved."));

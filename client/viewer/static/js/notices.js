@@ -1,11 +1,24 @@
 // What the page says when there is nothing to show, or something has happened.
 
-import { ask, isOutage } from "./api.js";
-import { fill, h, refill } from "./dom.js";
-import { prose } from "./format.js";
+import { announceChange, ask, isOutage } from "./api.js";
+import { fill, h, once, refill } from "./dom.js";
+import { prose } from "./prose.js";
 import { t } from "./words.js";
 
 const TOAST_MILLISECONDS = 5000;
+const UNDO_MILLISECONDS = 20_000;
+const LINGER_MILLISECONDS = 400; // for which the last place's rows stay, so that typing does not flicker
+const STOPPED = "The daemon has gone away. Nothing is captured or recalled until it runs again.";
+const NO_VIEWER =
+  "The viewer has stopped. Run `claude-mem ui` and open the address that it prints.";
+const OUTAGES = {
+  not_running: STOPPED,
+  no_answer:
+    "The daemon is not answering, so this page may be out of date. `claude-mem daemon stop` ends it.",
+  no_viewer: NO_VIEWER,
+  forbidden: NO_VIEWER,
+};
+
 const toastBox = document.getElementById("toast");
 const outageBox = document.getElementById("outage");
 let toastTimer;
@@ -14,44 +27,71 @@ export function empty(title, advice, ...actions) {
   return h("div.empty", {}, h("h3", {}, title), h("p", {}, prose(advice)), actions);
 }
 
-export function toast(text) {
-  fill(toastBox, h("p", {}, prose(text)));
+export function toast(text, undo) {
+  fill(toastBox, h("p", {}, prose(text), undo));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(toastBox), TOAST_MILLISECONDS);
+  toastTimer = setTimeout(() => fill(toastBox), undo ? UNDO_MILLISECONDS : TOAST_MILLISECONDS);
 }
 
-/** A function that draws into `element` what it is given to load. Only the latest load counts. */
+/**
+ * A function that loads something and draws it into `element`. Only the latest load counts.
+ * While the place stays the same, what is shown stays until there is something new.
+ */
 export function loader(element) {
-  let latest;
-  return async (load) => {
+  let latest, timer;
+  let shown = {};
+  const show = (content, place, data) => {
+    shown = { place, data };
+    refill(element, content);
+  };
+  return async (place, load, draw) => {
     const mine = (latest = Symbol());
-    element.ariaBusy = "true";
-    const content = await load().catch((error) =>
-      isOutage(error) ? [...element.childNodes] : empty(t("This cannot be shown"), error.message),
+    if (place !== shown.place && !timer) {
+      element.ariaBusy = "true";
+      timer = setTimeout(() => show(h("p.waiting", {}, t("Loading…"))), LINGER_MILLISECONDS);
+    }
+    const { found, error } = await load().then(
+      (found) => ({ found }),
+      (error) => ({ error }),
     );
     if (mine !== latest) return;
-    refill(element, content);
+    timer = clearTimeout(timer);
     element.ariaBusy = "false";
+    if (!error) {
+      const data = JSON.stringify(found);
+      if (place !== shown.place || data !== shown.data) show(draw(found), place, data);
+    } else if (!isOutage(error)) show(empty(t("This cannot be shown"), error.message));
+    else if (place !== shown.place) show(h("p.waiting", {}, t("Not connected")));
   };
 }
 
-export function showOutage(error, onStarted) {
-  if (!outageBox.hidden && outageBox.dataset.code === error.code) return;
-  const start = async ({ target }) => {
-    fill(target, t("Starting…")).disabled = true;
-    await ask("start").then(onStarted, (failure) => toast(failure.message));
-    fill(target, t("Start it again")).disabled = false;
-  };
-  const viewerGone = ["no_viewer", "forbidden"].includes(error.code);
-  const text = viewerGone
-    ? t("The viewer has stopped. Run `claude-mem ui` and open the address that it prints.")
-    : t("The daemon has gone away. Nothing is captured or recalled until it runs again.");
+/** Says in a dialog what went wrong. The banner is out of reach behind it. */
+export function explain(problem, error) {
+  if (error.code !== "not_running") return fill(problem, prose(error.message));
   fill(
-    outageBox,
-    h("p", {}, prose(text)),
-    !viewerGone && h("button", { onclick: start }, t("Start it again")),
+    problem,
+    t(STOPPED),
+    " ",
+    startButton(() => fill(problem)),
   );
-  outageBox.dataset.code = error.code;
+}
+
+function startButton(onStarted) {
+  const start = async ({ target }) => {
+    fill(target, t("Starting…"));
+    await ask("start")
+      .then(onStarted)
+      .then(announceChange, (failure) => toast(failure.message));
+    fill(target, t("Start it again"));
+  };
+  return h("button", { type: "button", onclick: once(start) }, t("Start it again"));
+}
+
+export function showOutage(code) {
+  if (!outageBox.hidden && outageBox.dataset.code === code) return;
+  const start = code === "not_running" && startButton(endOutage);
+  fill(outageBox, h("p", {}, prose(t(OUTAGES[code]))), start);
+  outageBox.dataset.code = code;
   outageBox.hidden = false;
 }
 

@@ -9,6 +9,11 @@ export function link(changes, base = route()) {
   return `#${new URLSearchParams(Object.entries({ ...base, ...changes }).filter(([, value]) => value))}`;
 }
 
+/** The address, less what only opens the pane or lengthens the list. */
+export function place() {
+  return link({ id: "", more: "" });
+}
+
 export function go(changes, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", link(changes));
   dispatchEvent(new Event("hashchange"));
@@ -16,5 +21,5 @@ export function go(changes, { replace = false } = {}) {
 
 /** A handler for a control that sets one filter. */
 export function filterBy(name) {
-  return (event) => go({ [name]: event.target.value, page: "" });
+  return (event) => go({ [name]: event.target.value, page: "", more: "" });
 }

@@ -24,7 +24,7 @@ fill(
   ),
 );
 
-export function showPlaces(unsorted) {
+export function showPlaces({ scopes: unsorted, listed }) {
   const sortKey = ({ name }) => (name === "global" ? "" : shortName(name));
   const scopes = unsorted.toSorted((one, other) => sortKey(one).localeCompare(sortKey(other)));
   const { view = "", scope = "" } = route();
@@ -40,17 +40,17 @@ export function showPlaces(unsorted) {
     );
   refill(tabs, Object.entries(VIEWS).map(tab));
 
-  const place = (name, label, memories, origin) =>
+  const place = (name, label, memories, remark) =>
     h(
       "a",
       {
-        href: link({ scope: name, page: "", tag: "", id: "" }),
+        href: link({ scope: name, page: "", more: "", tag: "", id: "" }),
         title: name && fullName(name),
         "data-key": name,
         "aria-current": name === scope && "true",
       },
-      h("span.name", {}, label, origin && h("small", {}, origin)),
-      h("span.count", {}, t("{0}", memories)),
+      h("span.name", {}, label, remark && h("small", {}, remark)),
+      h("span.count", {}, memories !== undefined && t("{0}", memories)),
     );
   const namesakes = Map.groupBy(scopes, (one) => shortName(one.name));
   // Two projects may have one folder name.
@@ -60,12 +60,10 @@ export function showPlaces(unsorted) {
   refill(
     projects,
     h("h2", {}, t("Projects")),
-    place(
-      "",
-      t("All projects"),
-      scopes.reduce((sum, one) => sum + one.memories, 0),
+    place("", t("All projects"), listed),
+    scopes.map(({ name, listed, ignored }) =>
+      place(name, shortName(name), listed, ignored ? t("ignored") : origin(name)),
     ),
-    scopes.map(({ name, memories }) => place(name, shortName(name), memories, origin(name))),
     select(t("Project"), choices, scope, { onchange: filterBy("scope") }),
   );
 }

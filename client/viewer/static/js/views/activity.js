@@ -1,12 +1,14 @@
 // What was captured, injected and recalled.
 
+import { dismissal } from "../actions.js";
 import { ask } from "../api.js";
 import { chart } from "../chart.js";
 import { h, select } from "../dom.js";
-import { rows } from "../entries.js";
-import { exactly, shortName } from "../format.js";
+import { moreButton, rows, scopeLabel, shownCount } from "../entries.js";
+import { exactly } from "../format.js";
 import { empty, loader } from "../notices.js";
-import { filterBy, go } from "../route.js";
+import { whyGiven, whyUnscored } from "../reasons.js";
+import { filterBy, go, link, place } from "../route.js";
 import { counted, t } from "../words.js";
 
 const FIRST_SHOWN = 20;
@@ -17,6 +19,11 @@ const SPANS = [
   ["90", "The last 90 days"],
   ["30", "The last 30 days"],
 ];
+const OCCASIONS = {
+  brief: "as the brief",
+  prompt: "for this prompt",
+  failure: "after a command failed",
+};
 const LISTS = {
   injections: { title: "Injected", draw: injected },
   most_recalled: { title: "Recalled most", draw: mostRecalled },
@@ -28,22 +35,20 @@ export default { title: "Activity", create };
 function create() {
   const [figure, list] = [h("section.capture"), h("section")];
   const [drawFigure, drawList] = [loader(figure), loader(list)];
-  let charted;
 
-  function load({ scope, span = "", list: name }, again) {
-    const showList = (limit) =>
-      drawList(() =>
-        listing(scope, Object.hasOwn(LISTS, name) ? name : "injections", limit, showList),
-      );
-    if (again || charted !== `${span} ${scope}`) drawFigure(() => capture(scope, span));
-    charted = `${span} ${scope}`;
-    showList(FIRST_SHOWN);
+  function load({ scope, span = "", list: wanted }) {
+    const name = Object.hasOwn(LISTS, wanted) ? wanted : "injections";
+    const limit = shownCount(FIRST_SHOWN, MOST_SHOWN);
+    const part = (one) => async () => (await ask("activity", { scope, parts: [one], limit }))[one];
+    return Promise.all([
+      drawFigure(`${span} ${scope}`, part("days"), (days) => capture(days, span)),
+      drawList(place(), part(name), (found) => listing(found, name, limit)),
+    ]);
   }
   return { elements: [figure, list], load };
 }
 
-async function capture(scope, span) {
-  const { days } = await ask("activity", { scope, parts: ["days"] });
+function capture(days, span) {
   if (!days.length)
     return empty(
       t("Nothing captured yet"),
@@ -61,23 +66,21 @@ async function capture(scope, span) {
   ];
 }
 
-async function listing(scope, name, limit, showList) {
-  const { [name]: found } = await ask("activity", { scope, parts: [name], limit });
-  const tab = ([one, { title }]) =>
+function listing(found, name, limit) {
+  const tab = ([list, { title }]) =>
     h(
       "button",
-      { "data-key": one, "aria-pressed": String(one === name), onclick: () => go({ list: one }) },
+      {
+        "data-key": list,
+        "aria-pressed": String(list === name),
+        onclick: () => go({ list, more: "" }),
+      },
       t(title),
     );
-  const more = h(
-    "button",
-    { "data-key": "more", onclick: () => showList(limit * 5) },
-    t("Show more"),
-  );
   return [
     h("div.switch", {}, Object.entries(LISTS).map(tab)),
     LISTS[name].draw(found),
-    found.length === limit && limit < MOST_SHOWN && h("div.pager", {}, more),
+    found.length === limit && limit < MOST_SHOWN && moreButton(limit * 5),
   ];
 }
 
@@ -88,22 +91,30 @@ function injected(injections) {
       t("`claude-mem connect` lets your assistant recall. What it is given shows here."),
     );
   }
-  return injections.map(({ session, opening, scope, time, occasion, items }) =>
+  return injections.map(({ session, prompt, scope, time, occasion, items }) =>
     h(
       "article.injection",
       {},
-      h("h3", { dir: "auto" }, opening || t("A conversation that is not stored")),
+      h("h3", { dir: "auto", title: prompt }, prompt || t("A prompt that is not stored")),
       h(
         "div.about",
         {},
         h("time", { datetime: time }, exactly(time)),
-        h("span", {}, t(occasion === "brief" ? "as the brief" : "for a prompt")),
-        scope && h("span.scope", {}, shortName(scope)),
-        h("span.session", { title: session }, session),
+        h("span", {}, t(OCCASIONS[occasion] ?? occasion)),
+        scope && scopeLabel(scope),
+        prompt && h("a", { href: link({ id: `session:${session}` }) }, t("The conversation")),
       ),
-      rows(items),
+      rows(items.map(asGiven), (item) => ({
+        selectable: false,
+        below: item.reasons ? whyGiven(item.reasons) : whyUnscored(item, occasion),
+        beside: item.kind === "memory" && dismissal(item),
+      })),
     ),
   );
+}
+
+function asGiven(item) {
+  return { ...item, text: item.given ?? item.text };
 }
 
 function mostRecalled(memories) {

@@ -2,14 +2,23 @@
 
 import { ask, within } from "../api.js";
 import { h, refill, select } from "../dom.js";
-import { paged, rows } from "../entries.js";
-import { prose, TYPES } from "../format.js";
+import { paged, pager, rows } from "../entries.js";
+import { TYPES } from "../format.js";
 import { empty, loader } from "../notices.js";
+import { prose } from "../prose.js";
 import { reasons } from "../reasons.js";
-import { filterBy, go, link, route } from "../route.js";
+import { filterBy, go, link, place, route } from "../route.js";
 import { counted, t } from "../words.js";
 
 const STATUSES = ["superseded", "expired", "archived"];
+// Why a memory is not listed, and the status that lists it.
+const HIDDEN = {
+  suggested: ["{0} suggested", "suggested"],
+  superseded: ["{0} superseded", "superseded"],
+  expired: ["{0} expired", "expired"],
+  archived: ["{0} archived", "archived"],
+  ignored: ["{0} hidden by .claude-memignore"],
+};
 const HITS = 30;
 const TYPING_MILLISECONDS = 200;
 
@@ -19,19 +28,35 @@ function create() {
   const [box, filters, results] = [searchBox(), h("div.filters"), h("div.results")];
   const draw = loader(results);
   let known = { scope: null, tags: [] };
+  let controlled; // what the filters were last drawn for: drawing them again closes an open one
+
+  function showFilters() {
+    const wanted = JSON.stringify([place(), known.tags]);
+    if (wanted !== controlled) refill(filters, controls(route(), known.tags));
+    controlled = wanted;
+  }
+
+  async function loadTags(scope) {
+    const mine = (known = { scope, tags: known.tags });
+    // Whatever makes this fail has been reported with the list.
+    const asked = ask("activity", { ...within(scope), parts: ["tags"] });
+    mine.tags = await asked.then(
+      ({ tags }) => tags.map(({ name }) => name),
+      () => [],
+    );
+    showFilters();
+  }
 
   async function load(here, again) {
     if (box.value.trim() !== (here.q ?? "") && !again) box.value = here.q ?? "";
-    refill(filters, controls(here, known.tags));
-    await draw(() => (here.q ? search(here) : browse(here)));
-    if (known.scope === here.scope && !again) return;
-    const mine = (known = { scope: here.scope, tags: known.tags });
-    // Whatever makes this fail has been reported with the list.
-    mine.tags = await ask("activity", { scope: here.scope, parts: ["tags"] }).then(
-      ({ tags }) => tags,
-      () => [],
+    showFilters();
+    const [find, show] = here.q ? [search, showHits] : [browse, showList];
+    await draw(
+      place(),
+      () => find(here),
+      (found) => show(found, here),
     );
-    if (mine === known) refill(filters, controls(route(), known.tags));
+    if (known.scope !== here.scope || again) loadTags(here.scope);
   }
   return {
     elements: [h("search", {}, box, h("kbd", { "aria-hidden": "true" }, "/")), filters, results],
@@ -67,7 +92,7 @@ function searchBox() {
 function controls({ type = "", tag = "", status = "" }, tags) {
   const capitalized = (word) => t(word).replace(/^./, (letter) => letter.toUpperCase());
   const named = (value) => [value, capitalized(value)];
-  const names = new Set([...tags.map(({ name }) => name), tag].filter(Boolean));
+  const names = new Set([...tags, tag].filter(Boolean));
   const filter = (label, name, value, choices) =>
     select(t(label), choices, value, { onchange: filterBy(name) });
   return [
@@ -78,21 +103,35 @@ function controls({ type = "", tag = "", status = "" }, tags) {
     ]),
     filter("Status", "status", status, [
       ["", capitalized("active")],
+      ["suggested", t("With suggestions")],
       ...STATUSES.map(named),
       ["any", t("Any status")],
     ]),
   ];
 }
 
-function filtered({ scope, type, tag }) {
-  return { ...within(scope), type, tags: tag && [tag] };
+function filtered({ scope, type, tag, status = "active" }) {
+  const stored = status === "suggested" ? "active" : status;
+  return { ...within(scope), type, tags: tag && [tag], status: stored };
 }
 
-async function browse(here) {
-  const load = (range) => ask("list", { ...filtered(here), status: here.status, ...range });
-  const { memories, total, pager } = await paged(load, here.page);
-  if (total)
-    return [h("p.tally", {}, counted(total, "{0} memory", "{0} memories")), rows(memories), pager];
+function browse(here) {
+  const only = { ...filtered(here), suggestions: here.status === "suggested" };
+  return paged((range) => ask("list", { ...only, ...range }), here.page);
+}
+
+function showList({ memories, total, hidden, ignored, ...pages }, here) {
+  const notice = ignored && h("p.notice", {}, t("A .claude-memignore file hides this project."));
+  const others = notListed(hidden, here.status);
+  if (total || ignored || others) {
+    const tally = h(
+      "p.tally",
+      {},
+      h("span", {}, counted(total, "{0} memory", "{0} memories")),
+      others,
+    );
+    return [notice, tally, total && rows(memories), pager(pages)];
+  }
   if (here.type || here.tag || here.status) {
     return empty(
       t("Nothing passes these filters"),
@@ -108,12 +147,21 @@ async function browse(here) {
   );
 }
 
-async function search(here) {
-  const { q: query, status = "active", rerank } = here;
-  const archived = ["archived", "any"].includes(status);
-  const found = await ask("search", { query, ...filtered(here), archived, k: HITS, fast: !rerank });
-  const hits = found.hits.filter((hit) => [hit.status, "any"].includes(status));
-  const note = found.hits.length && found.note && h("p.hint", {}, prose(found.note));
+function notListed(hidden, status) {
+  const states = Object.keys(HIDDEN).filter((one) => hidden[one] && (!status || one === "ignored"));
+  const count = (state) => {
+    const [words, status] = HIDDEN[state];
+    const attributes = { href: status && link({ status, page: "", id: "" }) };
+    return h(status ? "a" : "span", attributes, t(words, hidden[state]));
+  };
+  return states.length && h("span.others", {}, t("Not listed:"), states.map(count));
+}
+
+function search(here) {
+  return ask("search", { query: here.q, ...filtered(here), k: HITS, fast: !here.rerank });
+}
+
+function showHits({ hits, note }, here) {
   if (!hits.length)
     return empty(
       t("Nothing found"),
@@ -121,10 +169,11 @@ async function search(here) {
       widen(here),
     );
   const rerankLink =
-    !rerank && h("a", { href: link({ rerank: "1" }) }, t("Press Enter for a closer ranking"));
+    !here.rerank &&
+    h("a", { href: link({ rerank: "1", id: "" }) }, t("Press Enter for a closer ranking"));
   return [
     h("p.tally", {}, counted(hits.length, "{0} hit", "{0} best hits"), rerankLink),
-    note,
+    note && h("p.hint", {}, prose(note)),
     rows(hits, (hit) => ({ below: reasons(hit, hits[0].score) })),
   ];
 }

@@ -1,20 +1,27 @@
 // The daemon's progress and failures.
 
 import { ask, change } from "../api.js";
-import { h, section } from "../dom.js";
-import { prose, when } from "../format.js";
+import { facts, h, section } from "../dom.js";
+import { when } from "../format.js";
 import { loader, toast } from "../notices.js";
+import { prose } from "../prose.js";
 import { t } from "../words.js";
 
 const TOTALS = {
   sessions: "Conversations",
   messages: "Messages",
   passages: "Passages",
-  memories: "Memories",
+  memories: "Memories of any status",
 };
 const JOBS = {
   embedder: "Prepare the embedding model",
+  classifier: "Prepare the sentence classifier",
   capture: "Read transcripts",
+  notes: "Read the assistants' own notes",
+  scrub: "Erase the text of ignored projects",
+  split: "Cut messages into passages",
+  cure: "Look for cures",
+  files: "Look for files that have gone",
   embed: "Embed passages and memories",
   extract: "Extract memories",
   compare: "Look for changed decisions",
@@ -30,23 +37,21 @@ function create() {
   const element = h("div");
   const draw = loader(element);
   let peaks = {}; // the longest that each job's line has been, against which progress is drawn
-  let shown;
 
   function describe(status) {
     const lines = Object.entries(status.jobs);
     peaks = Object.fromEntries(lines.map(([job, left]) => [job, Math.max(left, peaks[job] ?? 0)]));
-    shown = JSON.stringify(status);
     return [
       totals(status),
       problems(status),
       section(t("Work to do"), work(lines, peaks)),
-      section(t("Daemon"), facts(status)),
+      section(t("Daemon"), details(status)),
     ];
   }
   return {
     elements: [element],
-    load: () => draw(async () => describe(await ask("status"))),
-    onStatus: (status) => JSON.stringify(status) !== shown && draw(async () => describe(status)),
+    load: () => draw("", () => ask("status"), describe),
+    onStatus: (status) => draw("", async () => status, describe),
   };
 }
 
@@ -88,7 +93,7 @@ function work(lines, peaks) {
   return h("ul.jobs", {}, lines.map(line));
 }
 
-function facts({ model, llm, folders, ...status }) {
+function details({ model, llm, folders, ...status }) {
   const watched = folders
     .filter(({ exists }) => exists)
     .map(({ path }) => h("div", {}, h("code", {}, path)));
@@ -107,9 +112,5 @@ function facts({ model, llm, folders, ...status }) {
     Database: h("code", {}, status.database),
     Release: status.release,
   };
-  return h(
-    "dl.facts",
-    {},
-    Object.entries(listed).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]),
-  );
+  return facts(Object.entries(listed).map(([name, value]) => [t(name), value]));
 }

@@ -1,0 +1,108 @@
+import json
+import subprocess
+import sys
+import uuid
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.screenshot import viewer
+from tests.helpers import injected
+from tests.integration import mock_model
+from tests.integration.support import needs
+from tests.integration.test_real_clients import ENVIRONMENT, ISOLATED, PORT, PROGRAMS
+from tests.viewer.support import press, row, texts
+
+FACT = "The staging API runs on port 8443."
+PROMPTS = ["Good morning.", "Tell me a joke about cats.", "Which port does the staging API run on?"]
+
+
+def test_what_was_captured_and_recalled(page, visit, remember, shared_home, project):
+    used = remember("Thumbnails are made by the resize worker.", type="fact", key="thumbnails")
+    talk = shared_home.converse(project, "Where should we begin today?", days_ago=3)
+    shared_home.sync()
+    shared_home.ask("pin", id=used["id"])
+    shared_home.ask("context", cwd=project, session=talk.session)
+    shared_home.ask("get", key="thumbnails", cwd=project)
+    unused = remember("The mascot is a heron.")
+    visit(view="activity")
+    expect(page.locator(".injection h3")).to_have_text("Where should we begin today?")
+    expect(page.locator(".injection")).to_contain_text(used["text"])
+    expect(page.locator(".bar:has(span)")).to_have_count(2)
+    press(page, "Recalled most", ".switch")
+    expect(row(page, used["text"])).to_contain_text("2 times")
+    press(page, "Never recalled", ".switch")
+    expect(texts(page)).to_have_text([unused["text"]])
+
+    (project / ".claude-memignore").write_text("*\n")
+    (injection,) = shared_home.ask("activity", scope=used["scope"])["injections"]
+    assert injection["opening"] is injection["prompt"] is None
+
+
+@pytest.fixture
+def given(shared_home, project, remember):
+    """A fact that was injected for the third of four prompts."""
+    fact = remember(FACT, type="fact")
+    talk = shared_home.converse(project, PROMPTS[0], "Hello.", PROMPTS[1], "No.", days_ago=0.001)
+    shared_home.sync()
+    assert FACT in injected(shared_home, PROMPTS[2], project, session=talk.session)
+    talk.say(PROMPTS[2])
+    talk.say("Thank you, that is all.")
+    shared_home.sync()
+    return fact
+
+
+def test_an_injection_has_its_own_prompt_text_and_reasons(page, visit, shared_home, project, given):
+    shared_home.ask("edit", id=given["id"], text="The staging API runs on port 9443.")
+    visit(view="activity")
+    expect(page.locator(".injection h3")).to_have_text(PROMPTS[2])
+    expect(texts(page)).to_have_text([FACT])
+    expect(page.locator(".reasons")).to_contain_text("% likely to help")
+    expect(page.locator(".reasons")).to_contain_text("+")
+    printed = shared_home.run("injections", cwd=project).stdout
+    assert all(words in printed for words in (PROMPTS[2], FACT, "likely to help"))
+    page.get_by_role("link", name="The conversation").click()
+    expect(page.locator(".conversation")).to_contain_text(PROMPTS[1])
+
+
+def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given):
+    def dismissals(*flags):
+        printed = shared_home.run("dismiss", given["id"], "--json", *flags).stdout
+        return json.loads(printed)["dismissals"]
+
+    visit(view="activity")
+    press(page, "Not useful", ".injection")
+    expect(page.locator(".injection .count")).to_have_text("1 time")
+    assert dismissals() == 2
+    expect(page.locator(".injection .count")).to_have_text("2 times")
+    press(page, "Undo", ".injection")
+    expect(page.locator(".injection .count")).to_have_text("1 time")
+    assert [dismissals("--undo"), dismissals("--undo")] == [0, 0]
+
+
+@needs("unshare")
+@needs("ip")
+@pytest.mark.skipif(not PROGRAMS.is_dir(), reason="run .ci/clients to install the assistants")
+def test_the_prompts_of_the_real_claude_code(page, home, app):
+    if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
+        pytest.skip("this system gives a user no network namespace")
+    home.configure(brief=False)
+    home.run("connect", "--yes", "claude-code")
+    home.ask("remember", text=FACT, cwd=app)
+    home.sync()
+    session = str(uuid.uuid4())
+    model = [*ISOLATED, sys.executable, mock_model.__file__, str(PORT), json.dumps(["Very well."])]
+    for number, prompt in enumerate([*PROMPTS, "Thank you, that is all."]):
+        subprocess.run(
+            [*model, PROGRAMS / "claude", "--resume" if number else "--session-id", session, "-p"],
+            input=prompt.encode(),
+            capture_output=True,
+            cwd=app,
+            env={"HOME": str(home.path), "PATH": home.env["PATH"], **ENVIRONMENT},
+            check=True,
+        )
+    home.sync()
+    with viewer(home) as address:
+        page.goto(f"{address}#view=activity")
+        expect(page.locator(".injection h3")).to_have_text([PROMPTS[2]])
+        expect(texts(page)).to_have_text([FACT])
