@@ -47,7 +47,13 @@ def pin(db: Connection, memory: Memory, pinned: bool) -> None:
 def archive(db: Connection, memory: Memory) -> None:
     if memory.status == "superseded":
         raise MemError("bad_request", f"#{memory.id} is superseded, so it is out of use already.")
-    _change(db, memory, status="archived", pinned=False)
+    _change(db, memory, status="archived", pinned=False, suggested=memory.suggested)
+
+
+def unarchive(db: Connection, memory: Memory) -> None:
+    """A suggestion is one again, and what had expired still has."""
+    if memory.status == "archived":
+        _change(db, memory, status="active", suggested=memory.suggested)
 
 
 def restore(db: Connection, memory: Memory) -> None:
@@ -77,5 +83,6 @@ def _take_key(db: Connection, memory: Memory, scope: int) -> None:
 def _change(db: Connection, memory: Memory, **columns: Any) -> None:
     now = time.time()
     changed = max(now, memory.changed + TICK)  # an import takes the later, whatever the clock did
-    memories.update(db, memory.id, changed=changed, suggested=False, last_used=now, **columns)
+    columns.setdefault("suggested", False)
+    memories.update(db, memory.id, changed=changed, last_used=now, **columns)
     memories.expire(db, memory.id, now)

@@ -61,9 +61,9 @@ def pin(app: App, id: str, pinned: bool = True) -> Json:
     return _curate(app, id, lambda db, memory: curating.pin(db, memory, pinned))
 
 
-def archive(app: App, id: str) -> Json:
-    """Take a memory out of use. `restore` undoes it."""
-    return _curate(app, id, curating.archive)
+def archive(app: App, id: str, undo: bool = False) -> Json:
+    """Take a memory out of use. `restore` makes it active; `undo` puts it back as it was."""
+    return _curate(app, id, curating.unarchive if undo else curating.archive)
 
 
 def restore(app: App, id: str) -> Json:

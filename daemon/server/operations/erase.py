@@ -7,14 +7,16 @@ from ....client.protocol import Json
 from ....tasks.admit import sanitize
 from ....tasks.text.folding import fold
 from ...erasure import targets
-from ...erasure.purge import plan_purge
+from ...erasure.purge import Plan, plan_purge
 from ...store import scopes, sessions
 from ...store.database import Connection
 from ...store.tombstones import Forgotten, Tombstone
 from ..app import App
 from .fields import LONGEST_MEMORY, item_with, scope_name
+from .shapes import item_json
 
 EXAMPLES = 10
+PREVIEWED, PREVIEWED_LENGTH = 200, 1000
 
 
 def forget(
@@ -99,4 +101,17 @@ def _erase(
         "actions": plan.count_actions(),
         "where": where,
         "examples": examples,
+    } | ({"preview": _preview(plan)} if dry_run else {})
+
+
+def _preview(plan: Plan) -> Json:
+    """The memories, first those that a person cared for, and the other text that goes."""
+    memories = sorted(plan.memories.values(), key=lambda one: (not one.pinned, not one.is_curated))
+    worded = {memory.text for memory in memories}
+    others = [text for text in plan.texts(len(memories) + PREVIEWED) if text not in worded]
+    return {
+        "memories": list(map(item_json, memories[:PREVIEWED])),
+        "texts": [
+            text[:PREVIEWED_LENGTH] + "…" * (len(text) > PREVIEWED_LENGTH) for text in others
+        ],
     }
