@@ -17,7 +17,9 @@ _FRAMING = re.compile(
     re.VERBOSE,
 )
 _ERROR = re.compile(r"(?i)(error|exception|fatal|panic)\b.{0,12}?[:!]|^E ")
-_PARTICULAR = re.compile(r"[^\s'\"`(]*[/\\][^\s'\"`):]*|\b\w*\d\w*")  # paths, ids, times, numbers
+_PARTICULAR = re.compile(
+    r"(?<![^\s'\"`(])[^\s'\"`(]*[/\\][^\s'\"`):]*|\b[^\W\d]*+\d\w*"
+)  # paths, ids, times, numbers
 _WORD = re.compile(r"-{0,2}[^\W\d][\w-]*")
 
 Cause = frozenset[str]

@@ -101,7 +101,7 @@ def _request(message: Message) -> str:
     if message.role != "user" or message.kind == "answer":
         return ""
     said = [sentence.text for sentence in own_sentences(unlinked(message.text))[:4]]
-    telling = [text for text in said if substance(text) >= TELLING - 1 or _tells(text)]
+    telling = [text for text in said if _tells(text)]
     enough = 1 if telling and substance(telling[0]) >= 2 * TELLING else 2
     return _plan_title(message) or " ".join(telling[:enough])
 
@@ -127,7 +127,7 @@ def _report(blocks: list[Block]) -> list[str]:
 
 def _tells(sentence: str) -> bool:
     """More than a cheer: it is long enough, or holds a name or a number."""
-    return substance(sentence) + 2 * bool(_PARTICULAR.search(sentence)) >= TELLING
+    return substance(sentence) + bool(_PARTICULAR.search(sentence)) >= TELLING - 1
 
 
 def _open(last: Message) -> str:

@@ -9,7 +9,7 @@ LONGEST_COMMAND = 400
 Step = list[str]  # the words of one command, pipeline or loop
 
 _HERE_DOCUMENT = re.compile(
-    r"""<<-? ?\\?(['"]?)(\w+)\1([^\n]*)\n(?:(.*?)^[ \t]*\2$|(.*))""", re.S | re.M
+    r"""<<-? ?\\?(['"]?)(\w+)\1([^\n]*)\n?(?:(.*?)^[ \t]*\2$|(.*))""", re.S | re.M
 )
 _QUOTED = re.compile(r"""'[^']*'?|"(?:\\.|[^"\\])*"?|\\.""", re.DOTALL)
 _WORD = rf"(?:{_QUOTED.pattern}|[<>]&|&>|[^\s;|&])+"

@@ -157,8 +157,8 @@ def test_a_cure_found_in_one_client_reaches_each_model_with_the_first_failure(ho
 
 def test_a_task_begun_in_claude_code_is_continued_in_codex(home, talk):
     report = "Invoices are exported in batches now.\n\nThe credit notes still need the same change."
-    talk("claude-code", "Make the invoice export handle large accounts", report)
-    home.configure(headless_counts=True, brief=False)
+    work = ["shell", "git switch -c batches"]
+    talk("claude-code", "Make the invoice export handle large accounts", work, report)
     (request,) = talk("codex", "continue", "On to the credit notes.")
     assert "Make the invoice export handle large accounts" in request
-    assert "The credit notes still need the same change." in request
+    assert all(sentence in request for sentence in report.split("\n\n"))

@@ -180,3 +180,8 @@ def test_commits_and_pull_requests(command, output, failed, expected):
     made = commits.made(commits.draft(command), output, failed)
     assert [(one.message, one.reference) for one in made] == expected
     assert [commits.read(one.text) for one in made] == made
+
+
+def test_the_content_of_a_here_document_is_not_kept():
+    assert shell.abridged("cat <<'EOF' > a.txt\nline\nEOF\nmake") == "cat <<EOF > a.txt …\nmake"
+    assert shell.abridged("cat <<EOF\nnever closed") == "cat <<EOF …"
