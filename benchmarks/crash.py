@@ -1,123 +1,284 @@
 """Kill the daemon at random moments, and compare what is left with a clean run.
 
-python -m benchmarks.crash [KILLS] [SEED]
+python -m benchmarks.crash [KILLS] [SEED] [--upgrade]
 
-Each round has two kills: one while new transcripts are captured, embedded, extracted and
-summarized, and one during a `remember` and a `forget`, which ends by making a backup.
+Each round has a kill in each of four steps: taking in new transcripts; a `remember` and two
+kinds of `forget`; an `import`; and deriving every memory and summary again. With --upgrade, a
+store that release 1.0 wrote is killed as it is backed up, migrated and derived again.
 """
 
+import argparse
 import contextlib
+import json
 import os
 import random
+import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from benchmarks import version_1
 from benchmarks.harness import Home, Transcript
 from claude_mem.client.errors import MemError
+from claude_mem.client.lifecycle import DAEMON_COMMAND
 
+ROUNDS_A_STORE = 15  # an erasure takes longer the larger the store is
 PARTS = ["billing", "search", "the importer", "checkout", "the scheduler", "reporting"]
 TOOLS = ["MySQL", "PostgreSQL", "SQLite", "MongoDB"]
 ROWS = {
     "sessions": "SELECT uid, last_turn, unsummarized_from FROM sessions",
-    "messages": "SELECT uid, turn, extracted, text FROM messages",
+    "messages": "SELECT uid, turn, author, extracted, text FROM messages",
+    "actions": "SELECT uid, target, failed, excerpt FROM actions",
     "passages": "SELECT g.uid, start, stop, vector FROM passages p JOIN items USING (id) "
     "JOIN messages g ON g.id = message LEFT JOIN vectors ON item = p.id",
     "memories": "SELECT m.text, m.type, m.status, n.text, vector FROM memories m "
     "LEFT JOIN memories n ON n.id = m.superseded_by LEFT JOIN vectors ON item = m.id",
+    "quotes": "SELECT uid, q.text FROM quotes q JOIN messages ON id = message",
     "keywords": "SELECT terms FROM keywords",
 }
 
-
-def rows(home: Home) -> dict[str, list[Any]]:
-    """What the store holds, after its integrity checks."""
-    with contextlib.closing(sqlite3.connect(home.paths.data / "memory.db")) as db:
-        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-        return {name: sorted(db.execute(query), key=repr) for name, query in ROWS.items()}
+Rows = dict[str, list[Any]]
 
 
-def talk(home: Home, round: int) -> None:
-    chance = random.Random(round)
-    for number in range(4):
-        transcript = Transcript(home.transcripts / "app", "/src/app", f"s{round}-{number}")
-        part, tool = chance.choice(PARTS), chance.choice(TOOLS)
-        turns = [
-            f"Why is {part} slow in build {round}{number}?",
-            f"It reads every row of table t{round}. " * chance.randrange(1, 30),
-            f"We decided to use {tool} for {part}. The codename is heron{round}x{number}.",
-            f"I have moved {part} to {tool}, and the tests pass.",
-        ]
-        if not transcript.path.exists():
-            start = 1.7e9 + round * 10_000 + number * 100
-            transcript.append(
-                transcript.record(
-                    ("user", "assistant")[at % 2], text, start + at, f"{transcript.session}-{at}"
-                )
-                for at, text in enumerate(turns)
-            )
+class Result(NamedTuple):
+    expected: Rows
+    found: Rows
+    cut_short: Counter[str]  # the kills that fell before a step's end, by the step
+
+
+@contextlib.contextmanager
+def database(path: Path) -> Iterator[sqlite3.Connection]:
+    with contextlib.closing(sqlite3.connect(path, timeout=30)) as db, db:
+        yield db
+
+
+def check(db: sqlite3.Connection) -> None:
+    assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+def add_rows(rows: Rows, home: Home, forgotten: list[str]) -> None:
+    """What the store holds in the end, after its checks."""
     home.sync()
+    home.stop()
+    stored = b"".join(file.read_bytes() for file in home.ours.rglob("*") if file.is_file()).lower()
+    assert not [word for word in forgotten if word.encode() in stored]
+    with database(home.ours / "memory.db") as db:
+        check(db)
+        for name, query in ROWS.items():
+            rows.setdefault(name, []).extend(sorted(db.execute(query), key=repr))
 
 
-def curate(home: Home, round: int, acknowledged: set[str]) -> None:
-    """What was acknowledged before a kill is not asked for again, so it has to have held."""
-    if (key := f"round {round}") not in acknowledged:
-        home.ask("remember", text=f"Ticket {round} is closed", key=key, cwd="/src/app")
-        acknowledged.add(key)
-    if (secret := f"heron{round}x0") not in acknowledged:
-        home.ask("forget", matching=secret, all=True)
-        acknowledged.add(secret)
+class Steps:
+    """Each can be taken again. What was acknowledged is not asked for again, so it has to hold."""
+
+    def __init__(self, home: Home) -> None:
+        self.home, self.acknowledged = home, set[str]()
+        home.configure(reranker_model="")
+
+    def capture(self, round: int) -> None:
+        chance = random.Random(round)
+        for number in range(2):
+            transcript = Transcript(self.home.transcripts / "app", "/src/app", f"s{round}-{number}")
+            part, tool = chance.choice(PARTS), chance.choice(TOOLS)
+            turns = [
+                f"Why is {part} slow in build {round}? The codename is heron{round}x{number}.",
+                f"It reads every row of table t{round}. " * chance.randrange(1, 5),
+                f"We decided to use {tool} for {part}.",
+                f"I have moved {part} to {tool}, and the tests pass.",
+            ]
+            if not transcript.path.exists():
+                start = 1.7e9 + round * 10_000 + number * 100
+                transcript.append(
+                    transcript.record(
+                        ("user", "assistant")[at % 2], text, start + at, f"s{round}-{number}-{at}"
+                    )
+                    for at, text in enumerate(turns)
+                )
+        self.home.sync()
+
+    def forget(self, round: int) -> None:
+        self._once("remember", text=f"Ticket {round} is closed", key=f"t{round}", cwd="/src/app")
+        self._once("remember", text=f"Ask egret{round}x first", key=f"e{round}", cwd="/src/app")
+        self._once("forget", matching=f"heron{round}x0", all=True)
+        for memory in self.home.ask("list", cwd="/src/app", limit=5)["memories"]:
+            if memory["key"] == f"e{round}":
+                self._once("forget", ids=[memory["id"]])
+
+    def import_(self, round: int) -> None:
+        """A version 1 export of two batches, with a change whose two memories are in one each."""
+        name, scope, time = f"i{round}", f"project:/src/other{round}", "2023-01-01T00:00Z"
+        memory = {"record": "memory", "scope": scope, "type": "fact", "key": "port", "time": time}
+        session = {"record": "session", "id": name, "scope": scope, "client": "api"}
+        message = {"record": "message", "session": name, "role": "user", "kind": "prompt"}
+        records = [
+            {"format": "claude-mem", "version": 1},
+            session,
+            message | {"id": name, "turn": 0, "time": time, "text": "Rename the module."},
+            memory | {"uid": name, "text": "80", "status": "superseded", "superseded_by": scope},
+            *[session] * 500,
+            memory | {"uid": scope, "text": "8080"},
+        ]
+        file = self.home.path / f"{name}.jsonl"
+        file.write_text("\n".join(map(json.dumps, records)))
+        self._once("import", path=str(file))
+
+    def derive(self, round: int) -> None:
+        """As a new release would have it, but for this round's conversations alone."""
+        if (name := f"derive {round}") not in self.acknowledged:
+            with database(self.home.ours / "memory.db") as db:
+                like = [f"s{round}-%"]
+                db.execute("UPDATE messages SET split = 0, extracted = -1 WHERE uid LIKE ?", like)
+                db.execute("UPDATE sessions SET unsummarized_from = 0 WHERE uid LIKE ?", like)
+            self.acknowledged.add(name)
+        self.home.sync()
+
+    def _once(self, op: str, **fields: Any) -> None:
+        if (name := f"{op} {fields}") not in self.acknowledged:
+            self.home.ask(op, **fields)
+            self.acknowledged.add(name)
 
 
-def interrupted(home: Home, step: Callable[[], None], after: float) -> bool:
+def interrupted(steps: Steps, step: Callable[[Steps, int], None], round: int, after: float) -> bool:
     """Kill the daemon during a step, then take the step again. True if the kill cut it short."""
-    killer = threading.Timer(after, os.kill, [home.sync()["pid"], signal.SIGKILL])
+    home = steps.home
+    killer = threading.Timer(after, os.kill, [pid := home.sync()["pid"], signal.SIGKILL])
     killer.start()
     try:
-        step()
-        cut_short = False
+        step(steps, round)
+        cut_short = home.pid() != pid
     except MemError:
         cut_short = True
     killer.join()
-    while home.pid():
+    while home.pid() == pid:
         time.sleep(0.01)
-    step()
+    step(steps, round)
     return cut_short
 
 
-def run(kills: int, seed: int) -> tuple[dict[str, list[Any]], dict[str, list[Any]], int]:
-    """The rows of a clean run and of a killed one, and how many kills cut a step short."""
-    chance, cut_short = random.Random(seed), 0
-    with Home() as clean, Home() as killed:
-        done: dict[Home, set[str]] = {clean: set(), killed: set()}
-        for round in range(kills // 2):
-            for step in (
-                lambda home, n: talk(home, n),
-                lambda home, n: curate(home, n, done[home]),
-            ):
-                clean.sync()
+def run(kills: int, seed: int) -> Result:
+    chance, result = random.Random(seed), Result({}, {}, Counter())
+    order = [Steps.capture, Steps.forget, Steps.import_, Steps.derive]
+    rounds = range(kills // len(order))
+    for some in (rounds[at : at + ROUNDS_A_STORE] for at in rounds[::ROUNDS_A_STORE]):
+        with Home() as one, Home() as other:
+            clean, killed = Steps(one), Steps(other)
+            for round, step in ((round, step) for round in some for step in order):
+                one.sync()
                 start = time.perf_counter()
                 step(clean, round)
                 after = chance.uniform(0, time.perf_counter() - start)
-                cut_short += interrupted(killed, partial(step, killed, round), after)
-        for home in (clean, killed):
-            home.sync()
-            home.stop()
-        stored = b"".join(file.read_bytes() for file in killed.ours.rglob("*") if file.is_file())
-        assert not [one for one in done[killed] if one[0] == "h" and one.encode() in stored]
-        return rows(clean), rows(killed), cut_short
+                result.cut_short[step.__name__.rstrip("_")] += interrupted(
+                    killed, step, round, after
+                )
+            forgotten = [word for round in some for word in (f"heron{round}x0", f"egret{round}x")]
+            add_rows(result.expected, one, forgotten)
+            add_rows(result.found, other, forgotten)
+    return result
+
+
+def run_upgrade(kills: int, seed: int) -> Result:
+    """Each store is killed five times: three before its daemon answers, and two after."""
+    chance, result = random.Random(seed), Result({}, {}, Counter())
+    forgotten = ["zebrahost", "ibis", "quokka"]
+    expected: Rows = {}
+    with Home() as clean:
+        version_1.install(clean)
+        with _starting(clean):
+            migrating = _timed(lambda: _wait_for(clean.paths.socket.exists))
+            deriving = _timed(clean.sync)
+            add_rows(expected, clean, forgotten)
+    for _ in range(kills // 5):
+        with Home() as home:
+            version_1.install(home)
+            old = _dump(home)
+            for number in range(5):
+                home.paths.socket.unlink(missing_ok=True)
+                with _starting(home):
+                    if number >= 3:
+                        _wait_for(home.paths.socket.exists)
+                    time.sleep(chance.uniform(0, migrating if number < 3 else deriving))
+                result.cut_short[_stage(home, old)] += 1
+            add_rows(result.found, home, forgotten)
+        for name, rows in expected.items():
+            result.expected.setdefault(name, []).extend(rows)
+    return result
+
+
+@contextlib.contextmanager
+def _starting(home: Home) -> Iterator[None]:
+    """From the moment that the daemon opens the store, to its kill."""
+    for opened in home.ours.glob("memory.db-shm"):  # SQLite makes it anew
+        opened.unlink()
+    with subprocess.Popen(DAEMON_COMMAND, env=home.env) as daemon:
+        try:
+            _wait_for((home.ours / "memory.db-shm").exists)
+            yield
+        finally:
+            daemon.kill()
+
+
+def _stage(home: Home, old: tuple[int, list[str]]) -> str:
+    """Where a kill fell. It has to have left the old store or the new one."""
+    if (now := _dump(home))[0] == 1:
+        assert now == old
+        return "migration" if any(home.ours.glob("backups/memory-*")) else "backup"
+    with _copy_of(home) as db:
+        is_left = db.execute(
+            "SELECT 1 FROM messages WHERE NOT split OR extracted < 1 "
+            "UNION SELECT 1 FROM sessions WHERE unsummarized_from NOT NULL"
+        ).fetchone()
+    return "deriving again" if is_left else "before or after deriving"
+
+
+def _dump(home: Home) -> tuple[int, list[str]]:
+    with _copy_of(home) as db:
+        check(db)
+        return db.execute("PRAGMA user_version").fetchone()[0], list(db.iterdump())
+
+
+@contextlib.contextmanager
+def _copy_of(home: Home) -> Iterator[sqlite3.Connection]:
+    """Opening the store itself would tidy up what the next start should meet."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in home.ours.glob("memory.db*"):
+            shutil.copy(file, folder)
+        with database(Path(folder, "memory.db")) as db:
+            yield db
+
+
+def _wait_for(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline, "the daemon did not get that far"
+        time.sleep(0.002)
+
+
+def _timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 if __name__ == "__main__":
-    kills, seed = [*map(int, sys.argv[1:]), *(100, 0)[len(sys.argv) - 1 :]]
-    expected, found, cut_short = run(kills, seed)
-    print(f"{kills} kills, of which {cut_short} cut a step short")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kills", type=int, nargs="?", default=100)
+    parser.add_argument("seed", type=int, nargs="?", default=0)
+    parser.add_argument("--upgrade", action="store_true")
+    given = parser.parse_args()
+    expected, found, cut_short = (run_upgrade if given.upgrade else run)(given.kills, given.seed)
+    print(f"{given.kills} kills, which fell in: {dict(cut_short)}")
     for table in ROWS:
         verdict = "the same as" if found[table] == expected[table] else "DIFFERENT from"
         print(f"{table:10}{len(found[table]):6} rows, {verdict} the clean run's")
+        for row in list(set(found[table]) ^ set(expected[table]))[:5]:
+            print(f"  only {'killed' if row in found[table] else 'clean'}: {row!r:.200}")
     sys.exit(found != expected)

@@ -22,6 +22,8 @@ from ...tasks.text.sentences import Span, sentence_spans, without_spans
 from . import disk
 
 ALWAYS = 1e18
+# Before the name of a conversation's first project, which for release 1.0 was its only one.
+BEGAN_IN = "began in "
 _INSTANT = 0.001  # an export rounds times
 _SPACE = re.compile(r"\s")
 
@@ -108,9 +110,11 @@ class Forgotten:
             return
         stones = [
             stone
-            for scope in (None, *map(_digest, scope_names))
-            for stone in self._texts.get(scope, ())
-            if stone.since <= time <= stone.before and stone.length
+            for name in ("", *scope_names)
+            for stone in self._texts.get(_digest(name.removeprefix(BEGAN_IN)) if name else None, ())
+            if stone.since <= time <= stone.before
+            and stone.length
+            and (stone.version == 1 or not name.startswith(BEGAN_IN))
         ]
         if old := [stone for stone in stones if stone.version == 1]:
             yield from _spans(_fold_as_version_1(text), old)

@@ -7,7 +7,9 @@ import subprocess
 import pytest
 
 from benchmarks.harness import COMMAND
-from tests.helpers import eventually, found, hits, injected, memories, refusal, statuses
+from tests.daemon.support import summaries, the_memory
+from tests.helpers import eventually, found, hits, injected, memories, refusal, said, statuses
+from tests.work.support import Worker
 
 MYSQL = "We use MySQL."
 
@@ -41,8 +43,123 @@ def test_restoring_brings_a_memory_and_its_passages_back(home, app):
     home.converse(app, MYSQL, days_ago=8)
     home.converse(app, "We switched to PostgreSQL.", days_ago=1)
     home.sync()
-    home.run("restore", memories(home)[0]["id"])
+    old, new = (one["id"] for one in memories(home))
+    home.run("restore", old)
+    home.sync()
     assert {hit["status"] for hit in hits(home, "MySQL", app)} == {"active"}
+    for id in (old, new):
+        assert [one["id"] for one in home.ask("show", id=id)["history"]] == [old, new]
+
+
+def test_a_change_made_after_the_clock_was_set_back_supersedes(home, app):
+    home.converse(app, MYSQL, days_ago=-3)
+    home.sync()
+    home.converse(app, "We switched to PostgreSQL.")
+    home.sync()
+    assert statuses(home) == {MYSQL: "superseded", "We switched to PostgreSQL.": "active"}
+    assert {hit["status"] for hit in hits(home, "MySQL", app) if "MySQL" in hit["text"]} == {
+        "superseded"
+    }
+
+
+def saying(home, app, word):
+    """The statuses of the passages that hold a word."""
+    home.sync()
+    return [
+        home.ask("show", id=hit["id"])["status"]
+        for hit in hits(home, word, app, k=20)
+        if hit["kind"] == "passage" and word in hit["text"]
+    ]
+
+
+def test_an_edit_retires_its_old_wording_and_an_edit_back_revives_it(home, app):
+    old = "Staging listens on port 8080."
+    worker = Worker(home, app, f"Fix the health check. {old}", days_ago=2)
+    worker.say(f"I rewrote the health check, which now retries three times. {old}")
+    assert "8080" in summaries(home)[0]["text"]
+    id = the_memory(home, "8080")["id"]
+    home.run("edit", id, "Staging listens on port 9443.")
+    assert set(saying(home, app, "8080")) == {"superseded"}
+    (summary,) = summaries(home)
+    assert summary["status"] == "active" and "8080" not in summary["text"]
+    assert hits(home, "staging port 8080", app)[0]["id"] == id
+    assert "8080" not in injected(home, "Which port does staging listen on?", app)
+
+    home.ask("forget", matching="three times", cwd=app)  # which cuts the reply's passage anew
+    assert set(saying(home, app, "8080")) == {"superseded"}
+    home.run("edit", id, old)
+    assert set(saying(home, app, "8080")) == {"active"}
+
+
+def test_adding_to_a_memory_retires_nothing(home, app):
+    home.converse(app, "Fix the flaky login test before lunch today. " * 3 + MYSQL, days_ago=2)
+    home.run("edit", the_memory(home, "MySQL")["id"], "We use MySQL, version 8.")
+    assert saying(home, app, "flaky") == ["active"]
+
+
+def test_a_summary_outlasts_a_change_to_one_of_its_choices(home, app):
+    choices = [MYSQL, "We use pnpm for packages.", "We use Vitest for unit tests."]
+    worker = Worker(home, app, "Set up the shop.", days_ago=9)
+    for choice in choices:
+        worker.say("Understood.").ask(choice)
+    worker.say(f"I created the schema, the lockfile and a first suite for the shop. {MYSQL}")
+    (before,) = summaries(home)
+    assert "MySQL" in before["text"]
+    home.converse(app, "We switched to PostgreSQL.", days_ago=1)
+    (after,) = summaries(home)
+    assert (after["id"], after["status"]) == (before["id"], "active")
+    assert "lockfile" in after["text"] and "MySQL" not in after["text"]
+    first, *_ = found(home, "Vitest", app)
+    assert first == choices[2]
+    assert not [text for text in found(home, "Vitest", app, k=2) if "MySQL" in text]
+    home.run("restore", the_memory(home, "MySQL")["id"])
+    assert summaries(home)[0]["text"] == before["text"]
+
+
+def test_a_summary_that_cannot_be_made_again_is_marked(home, app):
+    worker = Worker(home, app, "Fix the health check. Staging listens on port 8080.", days_ago=2)
+    worker.say("I rewrote the health check, which now retries three times.")
+    home.ask("edit", id=summaries(home)[0]["id"], text="Staging listens on port 8080.")
+    id = home.ask("edit", id=the_memory(home, "8080")["id"], text="Staging listens on port 9443.")
+    assert summaries(home)[0]["superseded_by"] == id["id"]
+
+
+def test_a_memory_moves_between_a_project_and_global(home, app):
+    other = home.project("other")
+    home.converse(app, "Always deploy through zebrahost.", "Understood.", days_ago=1)
+    id = the_memory(home, "zebrahost")["id"]
+    home.run("edit", id, "--global")
+    assert "zebrahost" in injected(home, None, other)
+    home.run("edit", id, "--project", cwd=other)
+    assert "zebrahost" in found(home, "deploy", other)[0]
+    assert "zebrahost" not in injected(home, None, home.project("third"))
+    assert home.run("edit", id, "--project", "--global", check=False).returncode == 2
+    home.ask("forget", ids=[id])
+    assert said(home) == ["Understood."]
+
+
+def test_a_memory_that_was_moved_out_outlasts_a_wipe_and_takes_its_key_along(home, app):
+    home.converse(app, "Always deploy through zebrahost.", days_ago=1)
+    home.ask("edit", id=the_memory(home, "zebrahost")["id"], scope="global")
+    home.ask("remember", text="80", key="port")
+    home.ask(
+        "edit", id=home.ask("remember", text="8080", key="port", cwd=app)["id"], scope="global"
+    )
+    home.ask("wipe", cwd=app)
+    assert statuses(home) == {
+        "Always deploy through zebrahost.": "active",
+        "80": "superseded",
+        "8080": "active",
+    }
+
+
+def test_archiving_takes_a_memory_out_of_use_until_it_is_restored(home, app):
+    id = home.ask("remember", text="Always deploy through zebrahost.", cwd=app)["id"]
+    home.run("pin", id)
+    assert "archived" in home.run("archive", id).stdout
+    assert (injected(home, None, app), found(home, "zebrahost", app)) == ("", [])
+    home.run("restore", id)
+    assert "zebrahost" in injected(home, None, app)
 
 
 def test_a_repeat_strengthens_and_being_injected_does_not(home, app):

@@ -1,17 +1,13 @@
 import contextlib
-import gzip
-import shutil
-import sqlite3
+import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from claude_mem.client.errors import MemError
 from claude_mem.daemon.store.backups import Backups
+from tests.daemon.support import small_disk_for
 from tests.helpers import eventually, files_holding, found, memories, refusal, said, statuses
-
-VERSION_1 = Path(__file__).with_name("store-v1.db.gz")
 
 
 def scribble_on(database, start):
@@ -57,16 +53,6 @@ def test_damage_under_a_running_daemon_is_mended_even_with_no_backup(home, app):
     assert said(home) == ["Rename the module."]
 
 
-def test_a_database_from_a_newer_release_is_refused_untouched(home):
-    home.sync()
-    home.stop()
-    with contextlib.closing(sqlite3.connect(database := home.ours / "memory.db")) as db:
-        db.execute("PRAGMA user_version = 99")
-    before = database.read_bytes()
-    assert "newer claude-mem" in home.run("status", check=False).stderr
-    assert database.read_bytes() == before
-
-
 def test_backups_are_bounded(tmp_path):
     backups = Backups(tmp_path)
     database = backups.open_database()
@@ -75,31 +61,10 @@ def test_backups_are_bounded(tmp_path):
     assert len(list((tmp_path / "backups").iterdir())) == 2
 
 
-def test_a_version_1_store_opens_whole(home):
-    home.configure(archive_after_days=36_500)
-    (home.ours / "memory.db").write_bytes(gzip.decompress(VERSION_1.read_bytes()))
-    status = home.sync()
-    assert (status["sessions"], status["messages"]) == (2, 5)
-    assert statuses(home) == {
-        "We use MySQL.": "superseded",
-        "We switched to PostgreSQL.": "active",
-        "图片导出格式统一用 WebP。": "active",
-        "8080": "active",
-    }
-    assert home.ask("get", key="port")["pinned"]
-    assert "WebP" in found(home, "image format", "/src/shop")[0]
-
-
 @pytest.fixture
 def small_disk(home):
-    if (
-        not shutil.which("mount")
-        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "none", home.ours]).returncode
-    ):
-        pytest.skip("mounting a small disk takes root")
-    yield
-    home.stop()
-    subprocess.run(["umount", home.ours], check=True)
+    with small_disk_for(home):
+        yield
 
 
 def test_a_full_disk_is_reported_and_loses_nothing_acknowledged(home, app, small_disk):
@@ -114,3 +79,42 @@ def test_a_full_disk_is_reported_and_loses_nothing_acknowledged(home, app, small
     filler.unlink()
     assert said(home) == ["Said while the disk was full"]
     assert len(memories(home)) == 1
+
+
+def test_the_command_that_sets_off_a_restore_says_so_and_the_remedy_clears_it(home, app):
+    def findings():
+        report = json.loads(home.run("doctor", "--json", check=False).stdout)["checks"]
+        return [one for one in report if "damaged" in one["detail"]]
+
+    home.ask("remember", text="Deploys are on Tuesdays", cwd=app)
+    home.sync()
+    home.stop()
+    scribble_on(home.ours / "memory.db", 0)
+    done = home.run("list", "--json", cwd=app)
+    assert "damaged" in done.stderr and "may be missing" in done.stderr
+    assert len(json.loads(done.stdout)["memories"]) == 1
+    assert "damaged" not in home.run("list", cwd=app).stderr
+    assert "claude-mem sync" in findings()[0]["remedy"]
+    home.run("sync")
+    assert findings() == []
+
+
+def test_new_backups_are_kept_after_the_clock_was_set_back(tmp_path):
+    backups = Backups(tmp_path)
+    database = backups.open_database()
+    backups.make(database, keep=1)
+    ahead = backups.newest_first()[0].rename(tmp_path / "backups" / f"memory-{4 * 10**18}.db")
+    backups.make(database, keep=1)
+    assert len(kept := backups.newest_first()) == 1 and kept != [ahead]
+
+
+def test_every_command_says_that_the_data_folder_is_read_only(home, app, small_disk):
+    home.ask("remember", text="Deploys are on Tuesdays", cwd=app)
+    home.stop()
+    subprocess.run(["mount", "-o", "remount,ro", home.ours], check=True)
+    for command in ("list", "search x", "remember x", "status", "sync", "export", "init", "doctor"):
+        done = home.run(*command.split(), cwd=app, check=False)
+        assert done.returncode == 1, command
+        assert "is read-only" in (told := done.stdout + done.stderr), command
+        assert "Errno" not in told and "Traceback" not in told, command
+    assert home.run("hook", "claude-code", stdin="{}").stdout == ""
