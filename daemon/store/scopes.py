@@ -2,6 +2,7 @@
 
 from . import meta
 from .database import Connection, column, single
+from .tombstones import BEGAN_IN
 
 GLOBAL = 1
 _TABLES_WITH_A_SCOPE = (
@@ -49,9 +50,12 @@ def names_around(db: Connection, id: int, session: int | None) -> list[str]:
     """Every name under which something here can have been forgotten."""
     query = (
         "SELECT name FROM scopes WHERE id = ?1 UNION ALL SELECT name FROM former_names "
-        "WHERE scope = ?1 UNION ALL SELECT 'session:' || uid FROM sessions WHERE id = ?2"
+        "WHERE scope = ?1 UNION ALL SELECT 'session:' || uid FROM sessions WHERE id = ?2 "
+        "UNION ALL SELECT ?3 || name FROM (SELECT id AS scope, name FROM scopes UNION ALL "
+        "SELECT scope, name FROM former_names) WHERE scope != ?1 AND scope = (SELECT scope "
+        "FROM sessions WHERE uid = (SELECT uid FROM sessions WHERE id = ?2) ORDER BY id LIMIT 1)"
     )
-    return column(db.execute(query, [id, session]))
+    return column(db.execute(query, [id, session, BEGAN_IN]))
 
 
 def names_in_use(db: Connection) -> list[str]:

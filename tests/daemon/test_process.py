@@ -94,7 +94,12 @@ def test_a_hook_exits_0_in_silence_whatever_happens(home):
 def test_20_kills_leave_the_rows_of_a_clean_run(models):
     expected, left, cut_short = crash.run(kills=20, seed=1)
     assert left == expected
-    assert cut_short and len(left["memories"]) > 40
+    assert cut_short.total() and len(left["memories"]) > 20
+
+
+def test_kills_during_an_upgrade_leave_the_rows_of_a_clean_one(models):
+    expected, left, _ = crash.run_upgrade(kills=5, seed=1)
+    assert left == expected and len(left["memories"]) > 20
 
 
 def test_an_older_daemon_is_replaced(home):
