@@ -21,4 +21,7 @@ def mcp(cwd: str, no_project: bool) -> None:
 
     if "${" in cwd:  # an editor with no folder open leaves its variable as it is
         cwd = os.getcwd()
+    # Claude Desktop's Code tab starts Desktop's entry in place of Claude Code's, in a project.
+    if no_project and (project := os.environ.get("CLAUDE_PROJECT_DIR")):
+        cwd, no_project = project, False
     build_server(None if no_project or cwd == "/" else cwd).run()
