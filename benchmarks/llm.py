@@ -77,9 +77,13 @@ class Player:
         shown = {text: name for name, text in material_of(request).get("known", {}).items()}
         answer: list[Json] = []
         for number, before, prompt in turns_of(request):
-            self.unanswered += not self.saved[prompt]
+            # Capture may since have learned to take a template off a prompt.
+            saved = self.saved.get(prompt) or [
+                one for text in self.saved if prompt[:80] in text for one in self.saved[text]
+            ]
+            self.unanswered += not saved
             _, memories = max(
-                self.saved[prompt],
+                saved,
                 key=lambda one: SequenceMatcher(None, one[0], before).quick_ratio(),
                 default=("", []),
             )
@@ -125,7 +129,7 @@ def serving(model: Model, spent: Counter, port: int = 0) -> Iterator[Json]:
             server.shutdown()
 
 
-def backfill(history: History, home: Home, settings: Json) -> Replay:
+def backfill(history: History, home: Home, settings: Json, live: bool) -> Replay:
     """Of the replies it writes only the ends that precede a prompt, which saves embedding."""
     moments = []
     for number, past in enumerate(history.sessions):
@@ -138,11 +142,14 @@ def backfill(history: History, home: Home, settings: Json) -> Replay:
                 session.prompt(event)
                 moments.append(Moment("prompt", number, event, history.label(event)))
         session.flush()
+        if live:
+            refined(home, settings)
     return Replay(history.name, moments, refined(home, settings))
 
 
 def refined(home: Home, settings: Json) -> list[Json]:
     """The LLM is turned on once all is read, so that batches are the same in every run."""
+    home.configure(quiet_minutes=0)
     home.sync()
     home.configure(**settings, quiet_minutes=0)
     home.sync()
@@ -181,6 +188,7 @@ def main() -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--history", nargs="+", help="names, or their ends; else those set aside")
     which.add_argument("--pairs", action="store_true", help=f"the pairs of {PAIRS.name}")
+    parser.add_argument("--live", action="store_true", help="ask after each conversation")
     parser.add_argument("--port", type=int, default=0)
     options = parser.parse_args()
     chosen = ["pairs"] if options.pairs else histories(options.data, options.history)
@@ -197,7 +205,9 @@ def main() -> None:
             if options.pairs:
                 scores = changes(home, settings)
             else:
-                replays.append(backfill(History.load(options.data, name), home, settings))
+                replays.append(
+                    backfill(History.load(options.data, name), home, settings, options.live)
+                )
                 rows = table(score(replays)).splitlines()
                 scores = "\n".join(row for row in rows if row.startswith("Extraction"))
     if options.action == "play":

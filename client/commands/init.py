@@ -14,6 +14,7 @@ from ..protocol import Json
 from ..terminal import at_terminal, note, say, say_item
 from .connect import offer_connection
 from .health import holdings
+from .llm import offer_llm
 from .progress import catch_up, require_all_done
 from .service import offer_service
 
@@ -22,7 +23,8 @@ from .service import offer_service
 def init() -> None:
     """Set everything up and read the history on disk. Safe to repeat.
 
-    At a terminal, it then offers to install the service and to connect your assistants.
+    At a terminal, it then offers to install the service, to connect your assistants, and to
+    have them find the memories in your prompts.
 
     \b
     Example:
@@ -40,6 +42,7 @@ def init() -> None:
     _show_a_first_memory(status)
     if at_terminal():
         _offer_the_rest(paths)
+        offer_llm(paths)
     else:
         say("  claude-mem connect           # give your assistants this memory")
         say("  claude-mem service install   # keep it running from login")

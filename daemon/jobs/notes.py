@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ...tasks.admit import admit
 from ...tasks.notes import read_note
 from ...tasks.records import Statement
 from ..capture.admission import Admission
@@ -114,8 +115,10 @@ class ReadNotes:
         return self.compare(statement, position, "notes", earlier)
 
     def _admitted(self, db: Connection, content: str, at: items.Position) -> Statement | None:
-        # Dated before every erasure: a note that repeats what was forgotten is not the user.
-        long_ago = at._replace(time=0)
-        statement = read_note(self.admission.of(db, content, long_ago) or "")
-        text = statement and self.admission.of(db, statement.text, long_ago)
-        return replace(statement, text=text) if statement and text else None
+        """A note that holds something forgotten is left out whole, however late it was written."""
+        clean = admit(content, self.settings.config.forbidden_keywords) or ""
+        statement, long_ago = read_note(clean), at._replace(time=0)
+        if statement is None or self.admission.of(db, clean, long_ago) != clean:
+            return None
+        text = self.admission.of(db, statement.text, long_ago)
+        return replace(statement, text=text) if text else None

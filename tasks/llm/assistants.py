@@ -83,7 +83,7 @@ class Assistant(ABC):
 
 
 class ClaudeCode(Assistant):
-    program, overhead = "claude", 400
+    program, overhead = "claude", 700
 
     def _ask(self, question: Question, folder: Path) -> Reply:
         arguments = [
@@ -110,17 +110,19 @@ class Codex(Assistant):
     program, overhead = "codex", 3000
 
     def _ask(self, question: Question, folder: Path) -> Reply:
-        (folder / "instructions.md").write_text(question.instructions, encoding="utf-8")
+        (instructions := folder / "instructions.md").write_text(
+            question.instructions, encoding="utf-8"
+        )
         (folder / "schema.json").write_text(json.dumps(question.schema), encoding="utf-8")
         disabled = [f"--disable={feature}" for feature in CODEX_FEATURES.split()]
         printed, complaint = self._run(["mcp", "list", "--json", *disabled], question, folder)
         try:
-            servers = [json.dumps(server["name"]) for server in json.loads(printed)]
+            servers = [json.dumps(one["name"], ensure_ascii=False) for one in json.loads(printed)]
         except ValueError as error:
             raise self._failed(complaint, question) from error
         settings = [
             *CODEX_SETTINGS.split(),
-            'model_instructions_file="instructions.md"',
+            f"model_instructions_file={json.dumps(str(instructions), ensure_ascii=False)}",
             "mcp_servers={" + ",".join(name + "={enabled=false}" for name in servers) + "}",
         ]
         arguments = [

@@ -241,7 +241,7 @@ def test_a_servers_refusal_is_shown_and_a_setting_mends_it(home, app, llm):
 
 def test_questions_and_answers_fit_a_small_window(home, app, llm):
     home.configure(**llm.config, llm_window=4096)
-    turns = (f"Step {number}. " + "Move the crate along. " * 80 for number in range(24))
+    turns = (f"Move crate {number} along. " * 80 for number in range(24))
     home.converse(app, *turns, days_ago=1)
     home.sync()
     assert sum(len(prompts(body)) for body in llm.requests) == 12

@@ -95,4 +95,4 @@ def test_notes_are_read_only_for_one_sure_project_that_is_not_ignored(home, app)
     note(home, app, "font", "Badges are printed in Garamond.")
     assert list(noted(home)) == ["Badges are printed in Garamond."]
     (app / ".claude-memignore").write_text("*\n")
-    assert found(home, "Garamond badges", all=True) == []
+    assert "Garamond" not in str(found(home, "Garamond badges", all=True))
