@@ -107,7 +107,7 @@ class ClaudeCode(Assistant):
 
 
 class Codex(Assistant):
-    program, overhead = "codex", 3000
+    program, overhead = "codex", 3200
 
     def _ask(self, question: Question, folder: Path) -> Reply:
         (instructions := folder / "instructions.md").write_text(

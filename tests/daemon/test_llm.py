@@ -146,6 +146,10 @@ def test_its_verdict_removes_local_noise_and_what_the_noise_did(home, app, llm):
     home.sync()
     assert statuses(home) == {"The database is MySQL.": "active", POSTGRES: "archived"}
     assert memories(home)[0]["id"] == first
+    llm.answer = answer()
+    home.converse(app, POSTGRES, days_ago=1)
+    home.sync()
+    assert statuses(home) == {"The database is MySQL.": "active", POSTGRES: "archived"}
 
 
 def test_it_says_what_repeats_and_replaces_in_whichever_order_they_come(home, app, llm):
@@ -241,7 +245,7 @@ def test_a_servers_refusal_is_shown_and_a_setting_mends_it(home, app, llm):
 
 def test_questions_and_answers_fit_a_small_window(home, app, llm):
     home.configure(**llm.config, llm_window=4096)
-    turns = (f"Move crate {number} along. " * 80 for number in range(24))
+    turns = (f"Move crate {letter} along. " * 80 for letter in "ABCDEFGHIJKLMNOPQRSTUVWX")
     home.converse(app, *turns, days_ago=1)
     home.sync()
     assert sum(len(prompts(body)) for body in llm.requests) == 12
