@@ -11,6 +11,7 @@ from ..terminal import counted, note, say, say_json
 from . import options
 
 LISTED_FILES = 5
+FRAMED_TOKENS = 760
 
 since = click.option("--since", metavar="WHEN", help="A date (2027-03-01) or a span ago (7d).")
 until = click.option("--until", metavar="WHEN", help="Likewise; a date includes its whole day.")
@@ -47,9 +48,10 @@ def sessions(every_scope: bool, as_json: bool, **fields: Any) -> None:
 
 @click.command()
 @click.argument("session", required=False)
+@click.option("--to", metavar="SESSION", help="Pass this one over; frame the text for its model.")
 @options.cwd
 @options.as_json
-def handoff(as_json: bool, **fields: Any) -> None:
+def handoff(to: str | None, as_json: bool, **fields: Any) -> None:
     """Say where the work of a conversation stands; by default, of this project's latest.
 
     \b
@@ -57,7 +59,7 @@ def handoff(as_json: bool, **fields: Any) -> None:
       claude-mem handoff
       claude-mem handoff 3f2a9c1e
     """
-    reply = request("handoff", **fields)
+    reply = request("handoff", asking=to, tokens=FRAMED_TOKENS if to else None, **fields)
     if as_json:
         return say_json(reply)
     note(f"Conversation {reply['session']}")

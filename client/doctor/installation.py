@@ -34,9 +34,14 @@ def check_assistants(paths: Paths) -> Iterator[Finding]:
         yield Finding("assistants", "advice", "none was found", remedy)
     for assistant in found:
         try:
+            by_plugin = assistant.has_plugin()
             for settings in assistant.files:
                 with settings.reading() as document:
-                    yield from (_check(assistant, entry, document) for entry in settings.entries)
+                    for entry in settings.entries:
+                        if by_plugin and not entry.is_in(document):
+                            yield Finding(assistant.name, "ok", f"{entry.label}: from the plugin")
+                        else:
+                            yield _check(assistant, entry, document)
         except MemError as error:
             remedy = f"Then run `claude-mem connect {assistant.name}`."
             yield Finding(assistant.name, "problem", error.message, remedy)

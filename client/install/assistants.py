@@ -13,6 +13,7 @@ from .entries import Hooks, McpServer
 from .settings import Settings
 
 NAMES = ("claude-code", "codex", "gemini", "claude-desktop", "cursor")
+PLUGIN = "memd@memd"
 TRUST_HOOKS = "Start Codex, run /hooks and trust the claude-mem hooks. Until then it skips them."
 
 _CLAUDE_SECONDS = {
@@ -38,6 +39,12 @@ class Assistant:
 
     def is_installed(self) -> bool:
         return self.folder.is_dir() or shutil.which(self.program) is not None
+
+    def has_plugin(self) -> bool:
+        if self.name != "claude-code":
+            return False
+        with self.files[0].reading() as document:
+            return document.object_at("enabledPlugins").get(PLUGIN) is True
 
 
 def assistants(paths: Paths) -> list[Assistant]:

@@ -316,5 +316,8 @@ def _typed(text: str) -> str:
     if not text.lstrip().startswith(("<command-name>", "<command-message>")):
         return text
     command = inside("command-name", text).strip().removeprefix("/")
-    typed = f"/{command} {inside('command-args', text).strip()}".rstrip()
+    arguments = inside("command-args", text).strip()
+    if command.startswith("memd:"):  # our plugin's, whose name would get into the memory
+        return arguments
+    typed = f"/{command} {arguments}".rstrip()
     return "" if not command or _SETTINGS_COMMAND.fullmatch(typed) else typed

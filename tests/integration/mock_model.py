@@ -30,6 +30,8 @@ def anthropic_events(reply):
     else:
         name, stop = f"mcp__claude-mem__{reply[0]}", "tool_use"
         arguments = reply[1]
+        if reply[0].startswith("mcp__"):  # a full name, such as the plugin's
+            name = reply[0]
         if reply[0] == "shell":
             name, arguments = "Bash", {"command": reply[1]}
         block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}}
