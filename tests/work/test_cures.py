@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.helpers import hook, injected, memories
+from tests.helpers import files_holding, hook, injected, memories
 from tests.work.support import Worker
 
 ERROR = "bash: line 1: python: command not found"
@@ -102,3 +104,28 @@ def test_a_diagnosis_is_a_suggestion_until_its_failure_comes_back(home, app):
         home.sync()
         assert [one["suggested"] for one in cures(home)] == [suggested]
     assert why in fail(home, app, command="make synth", error=error)
+
+
+def test_erasing_and_export_reach_a_cure(home, other_home, app, tmp_path):
+    worker = mend(home, app)
+    (tmp_path / "all.jsonl").write_text(home.run("export").stdout)
+    other_home.run("import", tmp_path / "all.jsonl")
+    other_home.sync()
+    assert [one["text"] for one in cures(other_home)] == [CURE]
+    assert CURE in fail(other_home, app)
+    other_home.run("forget", "--matching", "python3 gen.py", "--all", "--yes")
+    other_home.sync()
+    assert files_holding(other_home, "python3 gen.py") == []
+
+    home.run("wipe", "--session", worker.session, "--yes")
+    home.sync()
+    assert files_holding(home, "gen.py") == []
+    assert json.loads(home.run("sessions", "--all", "--json").stdout)["sessions"] == []
+
+
+def test_a_forgotten_cure_does_not_come_back(home, app):
+    worker = mend(home, app)
+    home.run("forget", cures(home)[0]["id"], "--yes")
+    worker.run("git status")
+    home.sync()
+    assert cures(home) == [] and fail(home, app) == ""
