@@ -267,18 +267,6 @@ def to_trace(db: Connection, limit: int) -> list[int]:
     return column(db.execute("SELECT id FROM memories WHERE NOT traced LIMIT ?", [limit]))
 
 
-def to_refine(db: Connection, limit: int) -> list[int]:
-    query = (
-        "SELECT id FROM memories WHERE type = 'summary' AND origin = 'assistant' "
-        "ORDER BY last_said DESC LIMIT ?"
-    )
-    return column(db.execute(query, [limit]))
-
-
-def mark_refined(db: Connection, id: int) -> None:
-    db.execute("UPDATE memories SET origin = 'llm' WHERE id = ? AND origin = 'assistant'", [id])
-
-
 def past_expiry(db: Connection, now: float, limit: int) -> list[int]:
     query = "SELECT id FROM memories WHERE status = 'active' AND expires <= ? LIMIT ?"
     return column(db.execute(query, [now, limit]))
