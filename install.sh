@@ -104,14 +104,15 @@ is_our_link() { [ "$(readlink "$link")" = "$program" ]; }
 
 has_recent_uv() { uv venv --help 2>/dev/null | grep -q -e --clear; }
 
-# By pip if there is one, since it knows the user's mirror; else by uv's own installer.
+fetch_uv_by_pip() {
+    python3 -m pip --version >/dev/null 2>&1 &&
+        PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_USER=0 python3 -m pip install \
+            --quiet --no-cache-dir --only-binary :all: --upgrade --target "$tools" uv
+}
+
+# By pip first, since it knows the user's mirror.
 fetch_uv() {
-    if python3 -m pip --version >/dev/null 2>&1; then
-        PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_USER=0 \
-            python3 -m pip install --quiet --no-cache-dir --only-binary :all: --upgrade --target "$tools" uv
-    else
-        curl -LsSf https://astral.sh/uv/install.sh | UV_UNMANAGED_INSTALL="$tools/bin" sh
-    fi
+    fetch_uv_by_pip || curl -LsSf https://astral.sh/uv/install.sh | UV_UNMANAGED_INSTALL="$tools/bin" sh
     hash -r
     has_recent_uv
 }
