@@ -41,7 +41,8 @@ _TOOLS: dict[str, ActionKind] = {
 }
 # The client's words in place of a result.
 _NOT_RUN = re.compile(
-    r"The user doesn't want to|<tool_use_error>|(?:Exit code \d+\n)?\[Request interrupted"
+    r"The user doesn't want to|<tool_use_error>(?!Blocked: sleep)"
+    r"|(?:Exit code \d+\n)?\[Request interrupted"
     r"|Claude requested permissions|Permission (?:to use|for this)|PreToolUse:"
     r"|This (?:Bash )?command (?:requires approval|contains multiple operations)"
     r"|[^\n]{0,300} was blocked\. For security"
