@@ -135,6 +135,22 @@ make_environment() {
     done
 }
 
+pip_setting() { python3 -m pip config list 2>/dev/null | sed -n "s/^[^.]*\.$1='\(.*\)'\$/\1/p" | head -n 1; }
+
+# uv does not read pip's settings, where users keep their mirror and their folders of wheels.
+follow_pip() {
+    mirror=${UV_DEFAULT_INDEX:-${UV_INDEX_URL:-$(pip_setting index-url)}}
+    [ -z "$mirror" ] || export UV_DEFAULT_INDEX="$mirror"
+    [ -z "$torch" ] || return 0
+    tag=$("$python" -I -c 'import sys; print("cp%d%d" % sys.version_info[:2])')
+    for folder in $(pip_setting find-links); do
+        for wheel in "${folder#file://}"/torch-*+cpu-"$tag"-*"$(uname -m)".whl; do
+            [ ! -f "$wheel" ] || torch=$wheel
+        done
+    done
+    [ -z "$torch" ] || say "Taking torch from $torch"
+}
+
 # So that init does not talk to the old release.
 end_old_daemon() {
     if [ -e "${XDG_CONFIG_HOME:-$HOME/.config}/systemd/user/claude-mem.service" ]; then
@@ -169,6 +185,7 @@ install() {
     has_recent_uv || step "Fetching uv, which installs the rest" fetch_uv ||
         fail "Cannot fetch uv. Check the network, or install uv yourself, and try again."
     has_good_python || make_environment
+    follow_pip
     uv_step "Installing claude-mem, with the CPU build of torch" \
         pip install --python "$python" --torch-backend cpu --reinstall-package claude-memd \
         "$source" ${torch:+"$torch"} ||

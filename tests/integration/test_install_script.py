@@ -131,6 +131,21 @@ def test_each_kind_of_source_goes_into_one_environment_with_the_cpu_build(home, 
     assert extra.exists()
 
 
+def test_pips_mirror_and_its_cpu_wheel_of_torch_are_used(home, uv):
+    wheels, machine = home.ours.parent.parent / "wheels", os.uname().machine
+    tag = f"cp3{sys.version_info.minor}"
+    fitting = write(wheels / f"torch-2.9.0+cpu-{tag}-{tag}-any_{machine}.whl", "")
+    write(wheels / f"torch-2.9.1-{tag}-{tag}-any_{machine}.whl", "")
+    write(wheels / f"torch-2.9.1+cpu-cp39-cp39-any_{machine}.whl", "")
+    settings = f"[global]\nindex-url = file:///mirror\nfind-links = /nothing {wheels}\n"
+    home.env = {name: one for name, one in home.env.items() if not name.startswith(("PIP_", "UV_"))}
+    home.env["PIP_CONFIG_FILE"] = str(write(home.ours / "pip.conf", settings))
+    fake_program(home, "python3", f'exec {shlex.quote(sys.executable)} "$@"')
+    calls = fake_program(home, "uv", f'[ "$1" != pip ] || echo "from $UV_DEFAULT_INDEX"{UV}')
+    assert "from file:///mirror" in install(home)
+    assert calls()[-1].endswith(f"/clone {fitting}")
+
+
 def test_when_the_old_python_has_gone_the_paths_in_hooks_still_lead_somewhere(
     home, uv, environment
 ):
