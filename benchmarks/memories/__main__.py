@@ -1,37 +1,32 @@
-"""Extraction and change, through the daemon: python -m benchmarks.memories DATA"""
+"""Extraction and change: python -m benchmarks.memories DATA"""
 
-import json
 import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.harness import DAY, Home, Transcript
-from benchmarks.memories import changes, fit, labelled, memorycode
+from benchmarks.harness import CACHE, DAY, Home, Transcript
+from benchmarks.memories import changes, labelled, memorycode
+from claude_mem.tasks.extract import extract
+from claude_mem.tasks.models.classifier import Classifier
 
 
 def extraction(data: Path) -> None:
-    prompts = list(labelled.prompts(data))
-    durable = [prompt.durable for prompt in prompts]
-    # The daemon has only the shipped weights, so the folds call its extractor directly.
-    embed = fit.default_embedder()
-    _print_f1("each repository left out in turn", fit.left_out_in_turn(prompts, embed), durable)
-    _print_f1("the same, with no embeddings", fit.left_out_in_turn(prompts, embed, ""), durable)
-    with Home() as home:
-        for file in {label["file"] for label in labelled.labels(data)}:
-            _copy(data / "transcripts" / file, home, file.split("/")[1])
-        home.sync()
-        listed = home.ask("list", all=True, status="any", limit=0)["memories"]
-    sources = {memory["message"] for memory in listed if memory["type"] != "summary"}
-    kept = [prompt.message.id in sources for prompt in prompts]
-    _print_f1("the daemon, fitted on these prompts", kept, durable)
+    """Each prompt on its own. The replay measures the same through the daemon."""
+    classifier = Classifier(CACHE / "claude-mem/models")
+    prompts = [one for one in labelled.of_histories(data, set_aside=True) if not one.unsure]
+    found = [extract(prompt.message, prompt.before, classifier) for prompt in prompts]
+    lasting = [bool(prompt.lasting) for prompt in prompts]
+    kept = [any(not statement.suggested for statement in statements) for statements in found]
+    _print_f1("histories set aside", kept, lasting)
+    _print_f1("the same, with suggestions", list(map(bool, found)), lasting)
 
 
 def change_pairs(data: Path) -> None:
     sets = [("given", changes.given(data), [])]
     sets += [(name, changes.own(name), []) for name in changes.OWN_SETS]
-    sets += [("given, in a crowd", changes.given(data), labelled.written("lasting.txt"))]
+    sets += [("given, in a crowd", changes.given(data), changes.crowd())]
     for name, pairs, crowd in sets:
         with Home() as home:
             counts = changes.measure(home, pairs, crowd)
@@ -75,19 +70,11 @@ def _write(home: Home, project: str, turns: list[tuple[str, str]], days_ago: int
     )
 
 
-def _copy(source: Path, home: Home, project: str) -> None:
-    target = home.transcripts / project / source.name
-    target.parent.mkdir(parents=True, exist_ok=True)
-    moved = {"cwd": str(home.project(project))}
-    with source.open(encoding="utf-8") as lines:
-        target.write_text("".join(json.dumps(json.loads(line) | moved) + "\n" for line in lines))
-
-
-def _print_f1(name: str, kept: Sequence[bool], durable: Sequence[bool]) -> None:
-    right = sum(one and other for one, other in zip(kept, durable, strict=True))
+def _print_f1(name: str, kept: Sequence[bool], lasting: Sequence[bool]) -> None:
+    right = sum(one and other for one, other in zip(kept, lasting, strict=True))
     print(
-        f"Extraction, {name}: F1 {2 * right / (sum(kept) + sum(durable)):.2f},"
-        f" precision {_share(right, sum(kept))}, recall {_share(right, sum(durable))}"
+        f"Extraction, {name}: F1 {2 * right / (sum(kept) + sum(lasting)):.2f},"
+        f" precision {_share(right, sum(kept))}, recall {_share(right, sum(lasting))}"
     )
 
 

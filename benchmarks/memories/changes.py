@@ -5,11 +5,11 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.harness import Home
-from benchmarks.memories.labelled import written
+from benchmarks.memories.written import EXAMPLES, SETS, rows
 
 Pair = tuple[str, str, str]  # relation, first, second
 
-OWN_SETS = ("tuning", "held_out", "varied", "last")
+OWN_SETS = ("varied", "unseen")
 
 
 def given(data: Path) -> list[Pair]:
@@ -18,7 +18,11 @@ def given(data: Path) -> list[Pair]:
 
 
 def own(name: str) -> list[Pair]:
-    return [tuple(line.split("\t")) for line in written(f"changes_{name}.tsv")]
+    return [tuple(row) for row in rows(SETS / f"changes_{name}.tsv")]
+
+
+def crowd() -> list[str]:
+    return [text for type, _, _, text in rows(EXAMPLES / "plain.tsv") if type != "none"]
 
 
 def measure(home: Home, pairs: list[Pair], crowd: list[str]) -> Counter:

@@ -1,60 +1,83 @@
-"""The labelled prompts, each with the turns before it."""
+"""Real prompts with their labels, from the data folder."""
 
 import json
+import lzma
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from claude_mem.tasks.admit import admit
 from claude_mem.tasks.formats import read_transcript
 from claude_mem.tasks.records import Message
 
-SETS = Path(__file__).parent / "sets"
+SET_ASIDE = ("chkit", "agentv", "monodreams", "meow", "FLITS")
 CONTEXT = 6
 
 
 @dataclass(frozen=True)
 class Prompt:
-    repository: str
+    project: str
     message: Message
     before: list[Message]
-    durable: bool
-    keys: list[list[str]]  # for each memory that it should give, words of that memory
+    lasting: list[dict]  # each with a type, a text and keys
+    unsure: bool = False
 
 
-def labels(data: Path) -> list[dict]:
-    lines = (data / "labels/extraction.jsonl").read_text().splitlines()
-    return [label for label in map(json.loads, lines) if label["label"] != "unsure"]
+def for_fitting(data: Path) -> list[Prompt]:
+    """Each wording once, and nothing of the projects that are set aside."""
+    prompts = [*of_transcripts(data), *of_histories(data)]
+    return list({prompt.message.text.lower(): prompt for prompt in prompts}.values())
 
 
-def prompts(data: Path) -> Iterator[Prompt]:
-    for file, group in groupby(labels(data), lambda label: label["file"]):
-        said = messages(data / "transcripts" / file)
+def of_histories(data: Path, set_aside: bool = False) -> Iterator[Prompt]:
+    for file in sorted((data / "histories").glob("*.jsonl.xz")):
+        project = file.name.removesuffix(".jsonl.xz")
+        if _is_set_aside(project) != set_aside:
+            continue
+        labels = {}
+        for label in _lines(data / f"histories/labels/{project}.jsonl"):
+            labels.setdefault(label["id"], {}).update(label)
+        for session in map(json.loads, lzma.decompress(file.read_bytes()).splitlines()):
+            said = [
+                Message(event["id"], "user", event["text"], 0)
+                if event["kind"] == "user"
+                else Message(event["id"], "assistant", event["text"], 0, "reply", "assistant")
+                for event in session["events"]
+                if event["kind"] in ("user", "assistant")
+            ]
+            for at, message in enumerate(said):
+                label = labels.get(message.id[-8:], {})
+                if message.role == "user":
+                    before = said[max(0, at - CONTEXT) : at]
+                    lasting, unsure = label.get("lasting", []), label.get("unsure", False)
+                    yield Prompt(project, message, before, lasting, unsure)
+
+
+def of_transcripts(data: Path) -> Iterator[Prompt]:
+    labels = _lines(data / "labels/extraction.jsonl")
+    for file, group in groupby(labels, lambda label: label["file"]):
+        if _is_set_aside(file):
+            continue
+        said = _messages(data / "transcripts" / file)
         place = {message.id: at for at, message in enumerate(said)}
         for label in group:
-            at = place.get(label["uuid"])
-            yield Prompt(
-                repository=file.split("/")[1],
-                message=Message(label["uuid"], "user", "", 0) if at is None else said[at],
-                before=said[max(0, (at or 0) - CONTEXT) : at or 0],
-                durable=label["label"] == "durable",
-                keys=[memory["keys"] for memory in label["memories"]],
-            )
+            if label["label"] != "unsure" and (at := place.get(label["uuid"])) is not None:
+                lasting = [memory | {"text": memory["gist"]} for memory in label["memories"]]
+                yield Prompt(file.split("/")[1], said[at], said[max(0, at - CONTEXT) : at], lasting)
 
 
-def messages(path: Path) -> list[Message]:
+def _is_set_aside(name: str) -> bool:
+    return any(project in name for project in SET_ASIDE)
+
+
+def _lines(file: Path) -> list[dict]:
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+def _messages(path: Path) -> list[Message]:
     found, cursor, more = {}, None, True
     while more:
         chunk = read_transcript(path, cursor)
         cursor, more = chunk.cursor, chunk.more
-        for _, event in chunk.events:
-            if isinstance(event, Message) and (text := admit(event.text)):
-                found[event.id] = Message(event.id, event.role, text, event.time, event.kind)
+        found |= {event.id: event for _, event in chunk.events if isinstance(event, Message)}
     return list(found.values())
-
-
-def written(name: str) -> list[str]:
-    """The lines of one of our own sets."""
-    lines = (SETS / name).read_text("utf-8").splitlines()
-    return [line for line in lines if not line.startswith("#")]

@@ -1,36 +1,58 @@
-"""Whether a statement repeats a memory, changes it, or stands beside it."""
+"""Whether a statement repeats a memory, changes it, or stands beside it. In doubt, both hold."""
 
+import re
 from collections.abc import Sequence
 
+from ..models.classifier import Classifier
 from ..records import Known, Statement, Verdict
 from ..text.sentences import sentences
-from .claims import Claim, normalized, parse
-from .compare import may_overturn, overturns, says_the_same
-from .tokens import implied_by
+from ..text.terms import simplified, terms
 
 LONGEST_CLAIM = 400  # a longer text says several things, and is only compared letter for letter
+MOST_COMPARED = 12
+MOST_SENTENCES = 3  # of a passage
+# The least probability for each.
+REPLACES, REPEATS = 0.9, 0.8
+SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
+FULLER_BY = 2  # terms
+
+_FIGURE = re.compile(r"\d+(?:[.:,-]\d+)*")
 
 
 def reconcile(
     statement: Statement,
     time: float,
     known: Sequence[Known],
-    classifier: object,
+    classifier: Classifier,
     from_user: bool = True,
 ) -> Verdict:
-    """How a statement made at `time` stands to memories from before and after it."""
+    """How a statement made at `time` stands to memories from before and after it, nearest first."""
     new = Known(-1, statement.text, statement.type, time, from_user=from_user)
-    same = [memory for memory in known if _repeats(new, memory)]
-    others = [
-        memory for memory in known if memory not in same and _is_claim(memory) and _is_claim(new)
-    ]
-    earlier = [memory for memory in others if memory.time <= time]
-    later = [memory for memory in others if memory.time > time]
+    same = [memory for memory in known if _normalized(memory.text) == _normalized(new.text)]
+    others = [one for one in known if one not in same and _is_claim(one) and _is_claim(new)]
+    ended: dict[Known, float] = {}
+    fuller_than, successors = [], []
+    for memory in others[:MOST_COMPARED]:
+        if _are_of_one_series(memory.text, new.text):
+            continue
+        earlier, later = (memory, new) if memory.time <= time else (new, memory)
+        relation = classifier.compare(earlier.text, later.text)
+        may_replace = later.from_user or not earlier.from_user
+        if relation.repeats >= REPEATS and not _figures_differ(memory.text, new.text):
+            # Merging keeps the old text, which would lose a reason given only now.
+            if later is new and may_replace and memory.active and _adds_to(statement, memory):
+                fuller_than.append(memory)
+            else:
+                same.append(memory)
+        elif relation.replaces >= REPLACES and may_replace:
+            if later is memory:
+                successors.append(memory)
+            elif memory.active:
+                ended[memory] = relation.replaces
 
-    successors = [memory for memory in later if new in _replaced(memory, [new, *earlier])]
+    least = SURELY if len(ended) > 1 or statement.suggested else REPLACES
+    replaced = [memory for memory, chance in ended.items() if chance >= least] + fuller_than
     successor = min(successors, key=lambda memory: memory.time, default=None)
-    active = [memory for memory in earlier if memory.active]
-    replaced = _replaced(new, active)
     # Going back to a superseded choice is news, unless it was said before the change.
     repeated = [memory for memory in same if memory.active] or [
         memory for memory in same if successor or memory.time >= time
@@ -42,55 +64,40 @@ def reconcile(
     )
 
 
-def states_choice(text: str, old: str, new: str, classifier: object) -> bool:
+def states_choice(text: str, old: str, new: str, classifier: Classifier) -> bool:
     """Whether a passage states the choice `old`, which `new` has replaced."""
-    was, now = parse(old[:LONGEST_CLAIM]), parse(new[:LONGEST_CLAIM])
-    claims = (parse(sentence) for sentence in sentences(text) if len(sentence) <= LONGEST_CLAIM)
-    return normalized(old).lower() in normalized(text).lower() or any(
-        says_the_same(claim, was) or _names_choice(claim, was, now) for claim in claims
+    if _normalized(old) in _normalized(text):
+        return True
+    given_up = set(terms(old)) - set(terms(new))
+    naming = [sentence for sentence in sentences(text) if given_up.intersection(terms(sentence))]
+    return any(
+        classifier.compare(old, sentence).repeats >= REPEATS
+        or classifier.compare(sentence, new).replaces >= REPLACES
+        for sentence in naming[:MOST_SENTENCES]
     )
 
 
-def _names_choice(claim: Claim, was: Claim, now: Claim) -> bool:
-    given_up, taken_up = was.chosen - now.affirmed, now.chosen - was.affirmed
-    if not given_up or not given_up <= claim.affirmed or taken_up & claim.affirmed:
-        return False
-    subject = was.subject - implied_by(frozenset().union(*(value.kinds for value in was.values)))
-    if subject:
-        return 2 * len(subject & claim.affirmed) > len(subject)
-    return bool(was.subject & claim.affirmed) or (claim.standing and given_up <= claim.chosen)
+def _normalized(text: str) -> str:
+    return " ".join(simplified(text).lower().split()).rstrip(".。!！")
 
 
 def _is_claim(memory: Known) -> bool:
     return len(memory.text) <= LONGEST_CLAIM
 
 
-def _repeats(new: Known, old: Known) -> bool:
-    if normalized(new.text).lower() == normalized(old.text).lower():
-        return True
-    if not (_is_claim(new) and _is_claim(old)):
+def _figures_differ(one: str, other: str) -> bool:
+    first, second = (set(_FIGURE.findall(text)) for text in (one, other))
+    return bool(first - second and second - first)
+
+
+def _are_of_one_series(one: str, other: str) -> bool:
+    """The same words with several other figures: one of those says which thing is meant."""
+    if _FIGURE.sub("0", one) != _FIGURE.sub("0", other):
         return False
-    claim, known = parse(new.text), parse(old.text)
-    return says_the_same(claim, known) and claim.reason <= known.reason
+    figures = zip(_FIGURE.findall(one), _FIGURE.findall(other), strict=True)
+    return sum(first != second for first, second in figures) > 1
 
 
-def _replaced(later: Known, candidates: Sequence[Known]) -> list[Known]:
-    """Those of the earlier memories that the later one puts an end to."""
-    claim = parse(later.text)
-    open_to_it = [
-        (memory, parse(memory.text))
-        for memory in candidates
-        if (later.from_user or not memory.from_user)
-        and (memory.time < later.time or claim.switched)
-    ]
-    if sure := [memory for memory, old in open_to_it if _ends(claim, old)]:
-        return sure
-    possible = [memory for memory, old in open_to_it if may_overturn(claim, old)]
-    return possible if len(possible) == 1 else []
-
-
-def _ends(claim: Claim, old: Claim) -> bool:
-    goes_back = old.switched and overturns(old, claim)
-    # Merging a repeat keeps the old text, which would lose a reason given only now.
-    explains = bool(claim.reason) and not old.reason and says_the_same(claim, old)
-    return overturns(claim, old) or goes_back or explains
+def _adds_to(statement: Statement, memory: Known) -> bool:
+    new, old = set(terms(statement.text)), set(terms(memory.text))
+    return not statement.suggested and old <= new and len(new - old) >= FULLER_BY

@@ -1,16 +1,20 @@
-"""A memory's type, weight, tags and situation."""
+"""A memory's type, weight, reach, tags and situation."""
 
 import re
 from collections.abc import Sequence
 
-from ..records import MemoryType, Message
+from ..models.classifier import Classifier
+from ..records import MemoryType, Message, Role, Statement
 from ..text.prose import length, own_sentences, shortened
 from ..text.terms import simplified
-from . import cues
-from .wording import has_substance, without_opening
+from .draft import Draft
+from .judge import KEPT
+from .wording import without_opening
 
 MOST_TAGS = 5
 SITUATION_LENGTH = 14  # words
+LIKELY = 0.5
+EVERYWHERE = 0.8  # a memory that is wrongly global shows in every project
 
 IMPORTANCE: dict[MemoryType, float] = {
     "decision": 0.8,
@@ -18,15 +22,8 @@ IMPORTANCE: dict[MemoryType, float] = {
     "preference": 0.7,
     "fact": 0.5,
 }
-# The first type that has one of its cues.
-_TYPES: list[tuple[MemoryType, set[str]]] = [
-    ("decision", {"decided", "changed"}),
-    ("warning", {"trap"}),
-    ("preference", {"prefers", "standing order", "forbids", "prescribes"}),
-    ("decision", {"we should", "obliges", "wants", "contrast", "opinion", "chore"}),
-]
 _TOPICS = {
-    tag: cues.pattern(words)
+    tag: re.compile(words, re.IGNORECASE | re.ASCII)
     for tag, words in {
         "git": r"\b(git|commits?|branch(es)?|rebase|merges?|prs?|pull requests?)\b|提交|分支|合并",
         "testing": r"\b(tests?|testing|mocks?|coverage|pytest|jest|vitest)\b|测试",
@@ -43,9 +40,25 @@ _NAME = re.compile(
 )
 
 
-def type_of(found: frozenset[str], is_correction: bool) -> MemoryType:
-    default: MemoryType = "preference" if is_correction else "fact"
-    return next((type for type, signs in _TYPES if found & signs), default)
+def statement(draft: Draft, role: Role, situation: str, classifier: Classifier) -> Statement:
+    reading = classifier.read(draft.text)
+    type = draft.type or reading.type
+    return Statement(
+        text=draft.text,
+        type=type,
+        importance=round(IMPORTANCE[type] * (0.5 + draft.confidence / 2), 2),
+        confidence=round(draft.confidence, 2),
+        tags=tags_of(draft.text),
+        situation=situation,
+        everywhere=role == "user" and reading.everywhere >= EVERYWHERE,
+        activities=tuple(
+            activity
+            for activity, chance in reading.activities.items()
+            if role == "user" and chance >= LIKELY
+        ),
+        quotes=draft.quotes,
+        suggested=draft.confidence < KEPT,
+    )
 
 
 def tags_of(text: str) -> tuple[str, ...]:
@@ -54,15 +67,17 @@ def tags_of(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(topics + names))[:MOST_TAGS]
 
 
-def situation(before: Sequence[Message]) -> str:
+def situation(before: Sequence[Message], classifier: Classifier) -> str:
     """The latest request that says what was being worked on."""
     for message in reversed(before):
         if message.role == "user" and message.kind == "prompt":
             for sentence in own_sentences(message.text)[:3]:
                 text = without_opening(sentence.text)
-                is_request = cues.CHORE.search(simplified(text)) or cues.QUESTION.search(
-                    simplified(text)
-                )
-                if is_request and length(text) >= 4 and has_substance(text):
+                if length(text) >= 4 and _is_request(text, classifier):
                     return shortened(text, SITUATION_LENGTH).rstrip(".。:：")
     return ""
+
+
+def _is_request(text: str, classifier: Classifier) -> bool:
+    reading = classifier.read(text)
+    return reading.lasts < LIKELY <= max(reading.activities.values())

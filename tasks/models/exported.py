@@ -41,6 +41,15 @@ def spare_cores() -> int:
     return min(4, max(1, (os.cpu_count() or 1) - 1))
 
 
+def open_graph(file: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_cpu_mem_arena = False  # it would keep the longest text's memory for good
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+
+
 class Exported:
     """Runs one text at a time.
 
@@ -49,14 +58,7 @@ class Exported:
     """
 
     def __init__(self, folder: Path, token_limit: int, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.enable_cpu_mem_arena = False  # it would keep the longest text's memory for good
-        options.log_severity_level = 3
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(
-            str(folder / GRAPH_FILE), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_graph(folder / GRAPH_FILE, threads)
         self._input_names = [node.name for node in self._session.get_inputs()]
         self._tokenize = load_tokenizer(folder, token_limit)
 

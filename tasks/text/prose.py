@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .sentences import sentences
+from .sentences import sentence_spans, sentences
 from .terms import UNSPACED, UNSPACED_CHARACTER
 
 # People speak before and after what they paste, so the middle of a long message is not read.
@@ -16,34 +16,35 @@ _PASTED_LINE = re.compile(
     |[─-▟]|\S\s{5,}\S|[{}]\s*$|\);$|\w:\d+:\d+|^\s{4,}[^\s*\-\d]|\w@[\w-]+:[~/]""",
     re.VERBOSE,
 )
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)、]|\(\d\))\s*(?:\[[ x]\]\s*)?(?![\d*-])|\*\*|\\$")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)、]|\(\d\))\s*(?:\[[ x]\]\s*)?(?![\d*-])")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
     text: str
-    previous: str = ""  # its neighbours in the same line
-    following: str = ""
+    quote: str  # exactly as it stands in the message
+    line: int = 0
     after_paste: bool = False
     listed: bool = False
 
 
 def own_sentences(text: str) -> list[Sentence]:
     if len(text) > HEAD + TAIL:
-        text = f"{text[:HEAD].rpartition(' ')[0]}…\n```\n```\n{text[-TAIL:].partition(chr(10))[2]}"
+        head = text[: sentence_spans(text[:HEAD])[-1][0]]
+        text = f"{head}\n```\n```\n{text[-TAIL:].partition(chr(10))[2]}"
     found = []
     after_paste = False
-    for line in _FENCED.sub("\n>\n", text).splitlines():
+    for number, line in enumerate(_FENCED.sub("\n>\n", text).splitlines()):
         if _PASTED_LINE.search(line):
             after_paste = True
             continue
-        pieces = [piece for part in _BULLET.sub("", line).split("  ") for piece in sentences(part)]
         listed = bool(_BULLET.match(line))
-        padded = ["", *pieces, ""]
         found += [
-            Sentence(piece, padded[at], padded[at + 2], after_paste, listed)
-            for at, piece in enumerate(pieces)
+            Sentence(piece.replace("**", ""), piece, number, after_paste, listed)
+            for part in _BULLET.sub("", line).removesuffix("\\").split("  ")
+            for piece in sentences(part)
+            if piece.strip("*")
         ]
     return found
 

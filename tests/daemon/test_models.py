@@ -7,6 +7,7 @@ import pytest
 from benchmarks.harness import CACHE
 from claude_mem.client.config import Config
 from claude_mem.tasks.models import cache
+from claude_mem.tasks.models.classifier import BASE_MODEL, Classifier
 from claude_mem.tasks.models.exported import Manifest
 from claude_mem.tasks.models.reference import Reference
 from claude_mem.tasks.models.serving import Embedder
@@ -58,3 +59,10 @@ def test_another_model_embeds_everything_again(home, app):
     assert "Fridays" in found(home, "which weekday is bad for a release?", app)[0]
     assert "streamed" in injected(home, "Are exports streamed?", app)
     assert injected(home, "Write a haiku about autumn", app) == ""
+
+
+def test_the_classifier_names_a_damaged_export(tmp_path):
+    (folder := tmp_path / cache.identity(BASE_MODEL)).mkdir()
+    Manifest(passed=True, agreement=1, token_limit=512).write(folder)
+    with pytest.raises(cache.ModelError, match=f"delete {folder}"):
+        Classifier(tmp_path)

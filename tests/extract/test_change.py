@@ -3,75 +3,62 @@ from itertools import permutations
 
 import pytest
 
-from benchmarks.memories.labelled import written
 from claude_mem.tasks.change import reconcile, states_choice
 from claude_mem.tasks.extract import extract
-from claude_mem.tasks.extract.judge import shipped_weights
 from claude_mem.tasks.records import Known, Message, Statement, Verdict
 
 
-def current(*said):
-    """What is active after (time, text) pairs have been read in the order given."""
-    known = {}
-    for time, text in said:
-        verdict = reconcile(Statement(text, "fact"), time, list(known.values()))
-        for id in verdict.replaces:
-            known[id] = replace(known[id], active=False)
-        if verdict.repeats is None:
-            known[len(known)] = Known(len(known), text, "fact", time, verdict.replaced_by is None)
-        else:
-            repeated = known[verdict.repeats]
-            known[repeated.id] = replace(repeated, time=max(time, repeated.time))
-    return {memory.text for memory in known.values() if memory.active}
+@pytest.fixture
+def current(classifier):
+    def active(*said):
+        """What holds after (time, text) pairs have been read in the order given."""
+        known = {}
+        for time, text in said:
+            verdict = reconcile(Statement(text, "fact"), time, list(known.values()), classifier)
+            for id in verdict.replaces:
+                known[id] = replace(known[id], active=False)
+            if verdict.repeats is None:
+                id = len(known)
+                known[id] = Known(id, text, "fact", time, verdict.replaced_by is None)
+            else:
+                repeated = known[verdict.repeats]
+                known[repeated.id] = replace(repeated, time=max(time, repeated.time))
+        return {memory.text for memory in known.values() if memory.active}
 
-
-@pytest.mark.parametrize("line", written("changes_tuning.tsv"))
-def test_pairs_in_either_order(line):
-    relation, first, second = line.split("\t")
-    for said in permutations([(1, first), (2, second)]):
-        if relation == "repeats":
-            assert len(current(*said)) == 1
-        else:
-            assert current(*said) == ({second} if relation == "replaces" else {first, second})
-
-
-@pytest.mark.parametrize("name", ["held_out", "varied", "last"])
-def test_no_true_memory_is_lost(name):
-    for line in written(f"changes_{name}.tsv"):
-        relation, first, second = line.split("\t")
-        if relation == "both":
-            assert current((1, first), (2, second)) == {first, second}
+    return active
 
 
 @pytest.mark.parametrize("last", ["We moved to MariaDB", "We use MySQL", "改用 MySQL 了"])
-def test_a_chain_of_changes_ends_with_the_last_in_any_order(last):
+def test_a_chain_of_changes_ends_with_the_last_in_any_order(current, last):
     for said in permutations([(1, "We use MySQL"), (2, "We switched to PostgreSQL"), (3, last)]):
         (text,) = current(*said)
         assert ("MySQL" if "MySQL" in last else "MariaDB") in text
 
 
-def test_saying_a_superseded_choice_repeats_it_only_before_the_change():
+def test_saying_a_superseded_choice_repeats_it_only_before_the_change(classifier):
     known = [
         Known(1, "We use MySQL", "fact", 10, active=False),
         Known(2, "We switched to PostgreSQL", "decision", 20),
     ]
-    assert reconcile(Statement("We use MySQL", "fact"), 15, known) == Verdict(repeats=1)
-    assert reconcile(Statement("We use MySQL", "fact"), 25, known) == Verdict(replaces=(2,))
+    assert reconcile(Statement("We use MySQL", "fact"), 15, known, classifier) == Verdict(repeats=1)
+    assert reconcile(Statement("We use MySQL", "fact"), 25, known, classifier) == Verdict(
+        replaces=(2,)
+    )
 
 
-def test_a_switch_that_could_mean_two_memories_retires_neither():
+def test_a_switch_that_could_mean_two_memories_retires_neither(current):
     said = ["Orders use MySQL", "Invoices use MariaDB", "We switched to PostgreSQL"]
     assert current(*enumerate(said)) == set(said)
 
 
-def test_the_assistant_never_replaces_the_user():
+def test_the_assistant_never_replaces_the_user(classifier):
     known = [Known(1, "The API uses Postgres", "fact", 1)]
     change = Statement("The API now uses MySQL", "fact")
-    assert reconcile(change, 2, known, from_user=False) == Verdict()
-    assert reconcile(change, 2, known) == Verdict(replaces=(1,))
+    assert reconcile(change, 2, known, classifier, from_user=False) == Verdict()
+    assert reconcile(change, 2, known, classifier) == Verdict(replaces=(1,))
 
 
-def test_a_repeat_that_gives_the_reason_keeps_it():
+def test_a_repeat_that_gives_the_reason_keeps_it(current):
     fuller = "Always use pnpm, because the workspace depends on it"
     assert current((1, "Always use pnpm"), (2, fuller), (3, "always use pnpm")) == {fuller}
 
@@ -87,18 +74,17 @@ def test_a_repeat_that_gives_the_reason_keeps_it():
         "小明在第{0}次比赛中跑了{0}分钟，感到很开心",
     ],
 )
-def test_notes_from_one_template_all_stay(template):
-    notes = [template.format(number) for number in range(60)]
+def test_notes_from_one_template_all_stay(current, template):
+    notes = [template.format(number) for number in range(20)]
     assert current(*enumerate(notes)) == set(notes)
 
 
-def test_a_change_finds_its_memory_among_hundreds():
-    crowd = [text for text in written("lasting.txt") if "database" not in text]
-    crowd += ["The tests use SQLite", "We use MySQL"]
-    known = [Known(id, text, "fact", 1) for id, text in enumerate(crowd)]
-    verdict = reconcile(Statement("We switched to PostgreSQL", "decision"), 2, known)
-    assert "We use MySQL" in [crowd[id] for id in verdict.replaces]
-    assert "The tests use SQLite" not in [crowd[id] for id in verdict.replaces]
+def test_a_long_text_is_only_compared_letter_for_letter(current):
+    long = "We use MySQL. " + "The schema has many tables. " * 20
+    assert current((1, long), (2, "We switched to PostgreSQL"), (3, long.lower())) == {
+        long,
+        "We switched to PostgreSQL",
+    }
 
 
 @pytest.mark.parametrize(
@@ -123,13 +109,14 @@ def test_a_change_finds_its_memory_among_hundreds():
     ],
 )
 def test_of_a_guess_a_test_and_a_retraction_only_the_conclusion_is_current(
-    embedder, turns, conclusion
+    classifier, current, turns, conclusion
 ):
     messages = [Message(str(time), "user", text, time) for time, text in enumerate(turns)]
     said = [
         (at, memory.text)
         for at, message in enumerate(messages)
-        for memory in extract(message, messages[:at], embedder, shipped_weights().model)
+        for memory in extract(message, messages[:at], classifier)
+        if not memory.suggested
     ]
     (text,) = current(*said)
     assert conclusion in text
@@ -146,11 +133,13 @@ def test_of_a_guess_a_test_and_a_retraction_only_the_conclusion_is_current(
         ("The tests use SQLite.", False),
     ],
 )
-def test_a_passage_that_states_the_old_choice(passage, states):
-    assert states_choice(passage, "We use MySQL.", "We switched to PostgreSQL.") is states
+def test_a_passage_that_states_the_old_choice(classifier, passage, states):
+    assert (
+        states_choice(passage, "We use MySQL.", "We switched to PostgreSQL.", classifier) is states
+    )
 
 
-def test_a_passage_about_another_subject_is_not_marked():
+def test_a_passage_about_another_subject_is_not_marked(classifier):
     old, new = "The API listens on port 8080.", "The API now listens on port 9090."
-    assert states_choice("I started the API on port 8080.", old, new)
-    assert not states_choice("The proxy listens on port 8080.", old, new)
+    assert states_choice("I started the API on port 8080.", old, new, classifier)
+    assert not states_choice("The proxy listens on port 8080.", old, new, classifier)

@@ -1,0 +1,197 @@
+"""Examples put together from parts, which teach plain wordings and what competes with what."""
+
+from collections.abc import Iterator
+from random import Random
+from string import ascii_lowercase
+
+from benchmarks.memories.written import EXAMPLES, rows
+
+Pair = tuple[str, str, str]  # relation, earlier, later
+
+# In braces: the choice, its job in English and in Chinese, and the choice that it replaces.
+BARE = [
+    "We use {0}",
+    "we're on {0}",
+    "We decided to use {0}",
+    "Use {0}",
+    "我们用 {0}",
+    "統一用 {0}",
+]
+CHOSEN = [
+    "We use {0} for {1}",
+    "We decided on {0} for {1}",
+    "for {1} it's {0}",
+    "Always use {0} for {1}",
+    "We'll use {0} for {1}",
+    "We chose {0} for {1}, because the team knows it",
+    "{2}用 {0}",
+    "{2}我们决定用 {0}",
+]
+SWITCHED = [
+    "We switched to {0}",
+    "We moved to {0}",
+    "we'll go with {0} instead",
+    "we use {0} now",
+    "改用 {0} 了",
+    "已经换成 {0}",
+    "We switched {1} to {0}",
+    "we migrated {1} to {0} last week",
+    "From now on use {0} for {1}",
+    "We no longer use {3}, we use {0}",
+    "{0} replaces {3}",
+    "Hmm, no: we'll go with {0}",
+    "Actually, scratch that, use {0} for {1}",
+    "{1} now uses {0}",
+    "{2}改用 {0} 了",
+    "{2}從 {3} 換成 {0}",
+]
+PARTS = rows(EXAMPLES / "parts.txt", "|")
+# In braces: a habit in English and in Chinese.
+FOR = [
+    "Always {0}",
+    "{0}",
+    "From now on, {0}",
+    "You can {0} now",
+    "we {0} here",
+    "以后都要{1}",
+    "可以{1}了",
+]
+AGAINST = [
+    "Never {0}",
+    "Don't {0}",
+    "don't {0} anymore",
+    "We no longer {0}",
+    "不要{1}",
+    "以後別再{1}",
+]
+REASONS = [", because it saves time", ", the team depends on it", " since CI expects it"]
+NAMED = ["function", "method", "variable", "class", "argument", "attribute", "table", "branch"]
+# In braces: what is named, start or end, prefix or suffix, and the affix.
+AFFIXED = [
+    "Always {1} {0} names with '{3}'",
+    "From now on, {0} names should {1} with '{3}'",
+    "Use the {2} '{3}' for {0} names",
+    "I want all {0} names to {1} with {3}",
+]
+NUMBERED = ["worker", "node-", "Tenant", "shard ", "service s", "queue q", "job ", "db"]
+# In braces: the part and the setting, both again in Chinese, and the value.
+SET = [
+    "The {1} of {0} is {4}",
+    "{0} {1} is {4}",
+    "the {1} for {0} should be {4}",
+    "For {0} we set the {1} to {4}",
+    "{0} has {1} {4}",
+    "{2}的{3}是 {4}",
+    "{2}{3}设为 {4}",
+]
+RESET = [
+    "The {1} of {0} is now {4}",
+    "we changed the {1} for {0} to {4}",
+    "{0} {1} is {4} from now on",
+    "new {1} for {0}: {4}",
+    "{0} moved to {1} {4}",
+    "{2}的{3}改成 {4} 了",
+    "{2}{3}現在是 {4}",
+]
+
+
+def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | None, str]]:
+    """Each with its type, and its activity if it is a rule."""
+    frames, habits, jobs = (
+        rows(EXAMPLES / f"{name}.txt", "|") for name in ("frames", "habits", "rivals")
+    )
+    for type, frame in random.choices(frames, k=count):
+        (activity, *habit), (*job, choices) = random.choice(habits), random.choice(jobs)
+        is_rule = type != "none" and ("{0}" in frame or "{1}" in frame)
+        text = frame.format(*habit, random.choice(choices.split(",")), *job)
+        yield type, activity if is_rule else None, text
+
+
+def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
+    jobs, settings = (rows(EXAMPLES / name, "|") for name in ("rivals.txt", "settings.txt"))
+    habits = rows(EXAMPLES / "habits.txt", "|")
+    kinds = [(_choices, jobs), (_settings, settings), (_rules, habits), (_names, NAMED)]
+    for compose, parts in random.choices(kinds, [9, 6, 4, 1.5], k=count):
+        yield compose(random, parts)
+
+
+def _choices(random: Random, jobs: list[list[str]]) -> Pair:
+    def said(wordings: list[str], choice: str, job: list[str], former: str = "") -> str:
+        return random.choice(wordings).format(choice, job[0], job[1], former)
+
+    job, other = random.choices(jobs, [len(job[2]) for job in jobs], k=2)
+    while other is job:
+        other = random.choice(jobs)
+    old, new = random.sample(job[2].split(","), 2)
+    apart, former = random.sample(other[2].split(","), 2)
+    first, part = said(BARE + CHOSEN, old, job), [name for name, _ in random.sample(PARTS, 2)]
+    return random.choice(
+        [
+            *[("replaces", first, said(SWITCHED, new, job, old))] * 3,
+            ("replaces", said(CHOSEN, old, job), said(CHOSEN, new, job)),
+            ("replaces", said(SWITCHED[:9], old, job), said(SWITCHED, new, job, old)),
+            ("replaces", said(SWITCHED[:9], old, job), said(BARE, new, job)),
+            ("both", said(SWITCHED[:9], old, job), said(BARE, apart, other)),
+            *[("both", first, said(SWITCHED, apart, other, former))] * 3,
+            ("both", first, said(BARE + CHOSEN, apart, other)),
+            ("both", f"{part[0]} uses {old}", f"{part[1]} {random.choice(['', 'now '])}uses {new}"),
+            ("replaces", f"{part[0]} uses {old}", f"{part[0]} now uses {new}"),
+            ("both", f"{job[1]}用 {old}", f"{other[1]}换成 {new} 了"),
+            ("both", f"The tests use {old}", said(SWITCHED[:6], new, job)),
+            ("repeats", said(CHOSEN, old, job), said(BARE + CHOSEN[:5], old, job)),
+            ("repeats", first, first + random.choice(REASONS)),
+        ]
+    )
+
+
+def _settings(random: Random, settings: list[list[str]]) -> Pair:
+    def said(wording: str, part: list[str], setting: list[str], value: str) -> str:
+        return wording.format(part[0], setting[0], part[1], setting[1], value)
+
+    part, other_part = random.sample(PARTS, 2)
+    if random.random() < 0.25:
+        name = random.choice(NUMBERED)
+        part, other_part = ([f"{name}{number}"] * 2 for number in random.sample(range(60), 2))
+    setting, other = random.sample(settings, 2)
+    old, new = random.sample(setting[2].split(","), 2)
+    wording = random.choice(SET)
+    first, then = said(wording, part, setting, old), random.choice([*SET, *RESET, *[wording] * 4])
+    return random.choice(
+        [
+            *[("replaces", first, said(then, part, setting, new))] * 3,
+            *[("both", first, said(then, other_part, setting, new))] * 2,
+            ("both", first, said(then, other_part, setting, old)),
+            *[("both", first, said(then, part, other, random.choice(other[2].split(","))))] * 2,
+            ("repeats", first, said(random.choice(SET), part, setting, old)),
+        ]
+    )
+
+
+def _rules(random: Random, habits: list[list[str]]) -> Pair:
+    (_, *habit), (_, *other) = random.sample(habits, 2)
+    side, opposite = random.sample([FOR, AGAINST], 2)
+    first = random.choice(side).format(*habit)
+    return random.choice(
+        [
+            *[("replaces", first, random.choice(opposite).format(*habit))] * 2,
+            *[("both", first, random.choice(FOR + AGAINST).format(*other))] * 2,
+            ("repeats", first, random.choice(side).format(*habit)),
+        ]
+    )
+
+
+def _names(random: Random, named: list[str]) -> Pair:
+    def said(thing: str, end: tuple[str, str]) -> str:
+        letters = "".join(random.choices(ascii_lowercase, k=random.randint(1, 3)))
+        affix = f"{letters}_" if end[0] == "start" else f"_{letters}"
+        return random.choice(AFFIXED).format(thing, *end, affix)
+
+    thing, other = random.sample(named, 2)
+    end, opposite = random.sample([("start", "prefix"), ("end", "suffix")], 2)
+    return random.choice(
+        [
+            *[("replaces", said(thing, end), said(thing, end))] * 2,
+            ("both", said(thing, end), said(other, end)),
+            ("both", said(thing, end), said(thing, opposite)),
+        ]
+    )
