@@ -20,7 +20,7 @@ CONVERSATIONS = [
         2,
         "Never run migrations against production without a backup.",
         "I'll add a backup step to the deploy script.",
-        "Always store prices as integer cents, never as floats.",
+        "Always store prices as integer cents.",
         "I'll change the model.",
         "Why is filtering orders by their attributes so slow?",
         "The attributes are JSON, and each filter scans the table. A GIN index would avoid that.",

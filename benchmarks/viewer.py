@@ -92,7 +92,6 @@ def load(page: Page, address: str) -> float:
 
 def open_row(page: Page, address: str) -> float:
     load(page, address)
-    page.locator(".projects .count", has_text="0").first.wait_for()
     shown = page.locator(".conversation .source")
     return seconds(lambda: (page.locator("a.row").first.click(), shown.wait_for()))
 

@@ -43,7 +43,7 @@ def injections(cwd: str, every_scope: bool, limit: int, as_json: bool) -> None:
 def _why(reasons: Json) -> str:
     parts = sorted(reasons["parts"].items(), key=lambda part: -part[1])[:SHOWN_REASONS]
     named = [f"{name} {amount:+.2f}" for name, amount in parts if amount > 0]
-    return ", ".join([f"{reasons['probability']:.0%} likely to help", *named])
+    return "; ".join([f"{reasons['probability']:.0%} likely to help", *named])
 
 
 @click.command()

@@ -1,6 +1,9 @@
+import json
+
 from playwright.sync_api import expect
 
-from tests.helpers import memories
+from benchmarks.screenshot import viewer
+from tests.helpers import exported, memories
 from tests.viewer.support import press, requests_for, row, shelves, texts
 
 
@@ -91,3 +94,24 @@ def test_renewing_keeps_an_expiry_that_is_still_ahead(page, visit, remember, sha
     page.keyboard.press("r")
     expect(page.locator("#toast")).to_contain_text("keeps its expiry")
     assert shared_home.ask("show", id=memory["id"])["expires"] == memory["expires"]
+
+
+def test_a_suggestion_is_shown_as_one_until_it_is_kept(page, home, other_home, app):
+    other_home.ask("remember", text="Tabs may be better here.", cwd=app)
+    unsure = [one | {"suggested": True} if "text" in one else one for one in exported(other_home)]
+    (file := home.path / "unsure.jsonl").write_text(
+        "".join(f"{json.dumps(one)}\n" for one in unsure)
+    )
+    home.run("import", file)
+    with viewer(home) as address:
+        page.goto(address)
+        expect(page.locator(".tally")).to_contain_text("0 memories")
+        page.get_by_role("link", name="1 suggested").click()
+        page.get_by_role("checkbox").check()
+        press(page, "Archive", ".selection")
+        expect(texts(page)).to_have_count(0)
+        press(page, "Undo", "#toast")
+        page.locator("a.row .suggested").click()
+        press(page, "Keep")
+        expect(page.locator(".suggested")).to_have_count(0)
+    assert home.ask("list", cwd=app)["total"] == 1

@@ -8,7 +8,6 @@ import { t } from "./words.js";
 
 // What was typed and neither saved nor cancelled, by memory. It is never written to disk.
 const drafts = new Map();
-addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 export function edit(memory) {
   const field = (label, control) => h("label", {}, h("span", {}, t(label)), control);
@@ -65,6 +64,9 @@ export function edit(memory) {
   const before = new FormData(form);
   for (const [name, value] of drafts.get(memory.id) ?? []) form.elements[name].value = value;
   form.addEventListener("submit", once(submit));
+  const hold = (leaving) => changes().length && leaving.preventDefault();
+  addEventListener("beforeunload", hold);
+  dialog.addEventListener("close", () => removeEventListener("beforeunload", hold));
 
   function changes() {
     return [...new FormData(form)].filter(([name, value]) => value !== before.get(name));

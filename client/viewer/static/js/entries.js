@@ -35,7 +35,7 @@ export function opener(id, attributes, ...children) {
 }
 
 /** `note` joins the line under the text, `below` goes under that, and `beside` outside the link. */
-function row(entry, { note, below, beside, selectable = true }) {
+function row(entry, { note, below, beside, selectable = true, whole = false }) {
   const about = [
     badges(entry),
     scopeLabel(entry.scope),
@@ -43,7 +43,9 @@ function row(entry, { note, below, beside, selectable = true }) {
     entry.key && h("code", {}, entry.key),
     entry.tags?.slice(0, SHOWN_TAGS).map((tag) => h("span.tag", {}, `#${tag}`)),
   ];
-  const text = h("p.text", { dir: "auto" }, prose(beginning(entry.text, SHOWN_CHARACTERS)));
+  const text = whole
+    ? h("p.text.whole", { dir: "auto" }, prose(entry.text))
+    : h("p.text", { dir: "auto" }, prose(beginning(entry.text, SHOWN_CHARACTERS)));
   return h(
     "li",
     {},

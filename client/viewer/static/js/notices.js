@@ -7,7 +7,8 @@ import { t } from "./words.js";
 
 const TOAST_MILLISECONDS = 5000;
 const UNDO_MILLISECONDS = 20_000;
-const LINGER_MILLISECONDS = 400; // for which the last place's rows stay, so that typing does not flicker
+// The rows of the place before stay this long, so that the list does not flicker while one types.
+const LINGER_MILLISECONDS = 400;
 const STOPPED = "The daemon has gone away. Nothing is captured or recalled until it runs again.";
 const NO_VIEWER =
   "The viewer has stopped. Run `claude-mem ui` and open the address that it prints.";

@@ -31,9 +31,10 @@ function hidden(signs) {
 
 function fenced(text) {
   const start = text.indexOf("\n") + 1;
-  const [closing = ""] = text.slice(start).match(/\n? *```+ *\n?$/) ?? [];
-  const code = text.slice(start, text.length - closing.length);
-  return h("code.block", {}, hidden(text.slice(0, start)), code, hidden(closing));
+  const closing = text.search(/\n *```+ *\n?$/);
+  const stop = closing < 0 ? text.length : Math.max(start, closing);
+  const [before, code, after] = [text.slice(0, start), text.slice(start, stop), text.slice(stop)];
+  return h("code.block", {}, hidden(before), code, hidden(after));
 }
 
 function heading(text) {

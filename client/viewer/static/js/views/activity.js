@@ -106,6 +106,7 @@ function injected(injections) {
       ),
       rows(items.map(asGiven), (item) => ({
         selectable: false,
+        whole: Boolean(item.given),
         below: item.reasons ? whyGiven(item.reasons) : whyUnscored(item, occasion),
         beside: item.kind === "memory" && dismissal(item),
       })),
