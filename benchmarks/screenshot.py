@@ -77,6 +77,7 @@ def main() -> None:
         page.goto(address)
         page.locator("a.row", has_text="PostgreSQL").filter(has_text="decision").first.click()
         page.locator(".history").wait_for()
+        page.locator("main").evaluate("main => main.scrollTo(0, 0)")
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)
     print(f"{PICTURE.name}: {PICTURE.stat().st_size // 1000} KB")

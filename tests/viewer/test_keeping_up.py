@@ -74,7 +74,7 @@ def test_one_count_and_the_reason_for_what_is_hidden(page, home, app):
         page.goto(f"{address}#scope=project:{app}")
         assert counts_agree() >= 3
         page.get_by_role("link", name="3 superseded").click()
-        expect(texts(page)).to_have_count(3)
+        expect(page.locator("a.row[data-status=superseded]")).to_have_count(3)
 
         (app / ".claude-memignore").write_text(f"{talk.session}\n")
         page.go_back()
