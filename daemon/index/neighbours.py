@@ -15,7 +15,8 @@ from .tables import Index
 from .vectors import Cosines
 
 BY_WORDS, BY_MEANING = 4, 8
-MENTIONS = 100
+MENTIONS = 20
+LEAST_SHARED = 0.4  # of the words, by rarity
 MOST_TERMS = 60
 
 
@@ -38,7 +39,9 @@ def mentions(index: Index, db: Connection, scope: int, text: str) -> list[int]:
     """The passages and summaries that share most of a text's words."""
     with index.open(db, _with_global(scope)) as table:
         allowed = table.source.values != Source.MEMORY
-        rows = Keywords(db, table, _weights(terms(text))).best(MENTIONS, allowed)
+        words = Keywords(db, table, _weights(terms(text)))
+        rows = words.best(MENTIONS, allowed)
+        rows = rows[words.coverage(rows)[0] >= LEAST_SHARED]
         return list(table.ids.values[rows].tolist())
 
 
