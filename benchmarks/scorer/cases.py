@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from claude_mem.daemon.recall.filters import Where
 from claude_mem.daemon.recall.hits import Hit
 from claude_mem.daemon.recall.prompting import candidates_for, written_out
 from claude_mem.daemon.recall.query import parse_prompt, parse_query
-from claude_mem.daemon.recall.scorer import Scorer
+from claude_mem.daemon.recall.scorer import Scorer, ranking_features
 from claude_mem.daemon.server.app import App
 from claude_mem.daemon.server.injecting import asker_at
 from claude_mem.daemon.store.items import Item
@@ -36,6 +37,17 @@ class Case:
     def mark(self, helps: Callable[[Item], bool]) -> "Case":
         self.helps = np.array(list(map(helps, self.items)), bool)
         return self
+
+    @cached_property
+    def table(self) -> tuple[list[str], np.ndarray]:
+        """The names of the ranking's features, and a row of them for each item."""
+        columns = ranking_features(self.columns, self.moment)
+        rows = [np.broadcast_to(one, len(self.items)) for one in columns.values()]
+        return list(columns), np.array(rows, np.float32).T
+
+    def scores(self, ranking: dict[str, float]) -> np.ndarray:
+        names, rows = self.table
+        return rows @ np.array([ranking.get(name, float(name == SETTINGS)) for name in names])
 
     def hit(self, at: int) -> Hit:
         features = {name: float(one[at]) for name, one in self.columns.items() if one[at]}

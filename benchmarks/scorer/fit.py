@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.scorer.cases import SETTINGS, Case
 from benchmarks.scorer.record import examples, openings
-from claude_mem.daemon.recall.scorer import Scorer, odds_features, ranking_features
+from claude_mem.daemon.recall.scorer import Scorer, odds_features
 
 Weights = dict[str, float]
 
@@ -38,20 +38,16 @@ PRIOR = {
     "not current": -0.8,
     "cure": 6.0,
 }
+NEWTON_STEPS = 12
 ODDS_PRIOR = {"best: cure": 6.0}
 # With another embedder a cosine means something else, and the probe has no vector.
 OF_THE_DEFAULT_EMBEDDER = ("cosine", "continues")
 
 
-def scores(case: Case, ranking: Weights) -> np.ndarray:
-    columns = ranking_features(case.columns, case.moment)
-    return sum((ranking.get(name, 0) * one for name, one in columns.items()), columns[SETTINGS])
-
-
 def fit_ranking(cases: Iterable[tuple[Case, float]], pull: float) -> Weights:
     """Of each case's candidates, those that help should together have most of the softmax."""
     useful = [(case, weight) for case, weight in cases if case.helps.any() and not case.helps.all()]
-    tables = [ranking_features(case.columns, case.moment) for case, _ in useful]
+    tables = [dict(zip(case.table[0], case.table[1].T, strict=True)) for case, _ in useful]
     names = sorted({*PRIOR, *(name for one in tables for name in one)} - {SETTINGS, "cosine"})
     x = np.zeros((len(useful), max(len(case.items) for case, _ in useful), len(names)), np.float32)
     offset, good = np.full(x.shape[:2], -1e4), np.zeros(x.shape[:2], bool)
@@ -77,7 +73,7 @@ def fit_odds(
 ) -> Weights:
     """Whether the past bears on a moment, from the moment and its best candidate."""
     cases = [(case, weight) for case, weight in cases if case.items]
-    best = [case.hit(int(scores(case, ranking).argmax())) for case, _ in cases]
+    best = [case.hit(int(case.scores(ranking).argmax())) for case, _ in cases]
     rows = [
         odds_features(hit.features, case.moment) for hit, (case, _) in zip(best, cases, strict=True)
     ]
@@ -88,13 +84,14 @@ def fit_odds(
     offset = np.array([hit.features.get(SETTINGS, 0) for hit in best])
     y, weights = np.array([(case.welcome, weight) for case, weight in cases], float).T
 
-    def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = x @ w + offset
-        return weights @ (np.logaddexp(0, odds) - y * odds), (weights * (expit(odds) - y)) @ x
-
     # A cosine varies by tenths, and the bias is free.
-    scales = [0.001 if "cosine" in name or name == "bias" else 1 for name in names]
-    return _minimized(loss, names, ODDS_PRIOR, pull * np.array(scales))
+    pulls = pull * np.array([0.001 if "cosine" in name or name == "bias" else 1 for name in names])
+    w, centre = np.zeros(len(names)), np.array([ODDS_PRIOR.get(name, 0.0) for name in names])
+    for _ in range(NEWTON_STEPS):
+        p = expit(x @ w + offset)
+        curvature = (x.T * (weights * p * (1 - p))) @ x + np.diag(pulls)
+        w -= np.linalg.solve(curvature, (weights * (p - y)) @ x + pulls * (w - centre))
+    return _named(names, w)
 
 
 def later_in_a_conversation(cases: Iterable[Case], moments: Sequence[dict]) -> list[Case]:
@@ -128,11 +125,14 @@ def _minimized(loss: Callable, names: list[str], prior: Weights, pull) -> Weight
         value, slope = loss(w)
         return value + np.sum(pull * (w - centre) ** 2) / 2, slope + pull * (w - centre)
 
-    found = minimize(penalized, centre, jac=True, method="L-BFGS-B", options={"maxiter": 2000}).x
-    return {
-        name: round(float(w), 3) for name, w in zip(names, found, strict=True) if abs(w) > 0.005
-    }
+    found = minimize(penalized, centre, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
+    return _named(names, found)
+
+
+def _named(names: list[str], weights: np.ndarray) -> Weights:
+    pairs = zip(names, weights.tolist(), strict=True)
+    return {name: round(weight, 3) for name, weight in pairs if abs(weight) > 0.005}
 
 
 def as_scorer(ranking: Weights, odds: Weights) -> Scorer:
-    return Scorer(ranking | {SETTINGS: 1.0}, odds | {f"best: {SETTINGS}": 1.0})
+    return Scorer(ranking, odds | {f"best: {SETTINGS}": 1.0})

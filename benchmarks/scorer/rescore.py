@@ -7,7 +7,6 @@ import numpy as np
 
 from benchmarks.replay.measures import Replay
 from benchmarks.scorer.cases import Case
-from benchmarks.scorer.fit import scores
 from benchmarks.scorer.record import Recording
 from claude_mem.client.config import Config
 from claude_mem.daemon.recall.block import compose
@@ -21,7 +20,7 @@ CONFIG = Config()
 def best_hits(case: Case, scorer: Scorer, count: int, told: Collection[int] = ()) -> list[Hit]:
     if not case.items:
         return []
-    score = scores(case, scorer.ranking)
+    score = case.scores(scorer.ranking)
     order = [at for at in np.argsort(-score) if case.items[at].id not in told][: 2 * count]
     return distinct((replace(case.hit(at), parts={"": score[at]}) for at in order), count)
 

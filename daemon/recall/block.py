@@ -35,7 +35,7 @@ def compose(
     """The block and the items that fit, each cut to the sentences that bear on the words."""
     room = budget - FRAME_TOKENS
     labels = [_label(item) for item in found]
-    texts = [_plain(item.text) for item in found]
+    texts = list(map(_text, found))
     needs = [count_tokens(f"{a} {b}\n") + 1 for a, b in zip(labels, texts, strict=True)]
     lines, shown = [], []
     for at, (item, label) in enumerate(zip(found, labels, strict=True)):
@@ -44,7 +44,7 @@ def compose(
         allowed = min(room, max(room - later, count_tokens(label) + LEAST_TOKENS + 2))
         tokens = allowed - count_tokens(label) - 2
         if needs[at] <= allowed or tokens >= LEAST_TOKENS:
-            text = texts[at] if needs[at] <= allowed else _cut(item.text, words or {}, tokens)
+            text = texts[at] if needs[at] <= allowed else _cut(item, words or {}, tokens)
             lines.append(f"{label} {text}")
             shown.append(replace(item, text=text))
             room -= count_tokens(lines[-1]) + 1
@@ -58,7 +58,7 @@ def compose_brief(found: Sequence[Item]) -> str:
 def brief_line(item: Item) -> str:
     """With a short label, as the brief has many."""
     kind = f"{_date(item)}, where work stopped " if item.type == "handoff" else ""
-    return f"- [{kind}#{item.id}]{_key(item)} {_plain(item.text)}"
+    return f"- [{kind}#{item.id}]{_key(item)} {_text(item)}"
 
 
 def joined(*blocks: str) -> str:
@@ -88,13 +88,21 @@ def _key(item: Item) -> str:
     return f" {_plain(item.key)}:" if isinstance(item, Memory) and item.key else ""
 
 
+def _text(item: Item) -> str:
+    """A handoff keeps its lines, indented so that none can pass for an item."""
+    lines = item.text.splitlines() if item.type == "handoff" else [item.text]
+    return "\n  ".join(map(_plain, lines))
+
+
 def _plain(text: str) -> str:
     """One line, in which nothing can close our frame or open one of a client's."""
     return _TAG_START.sub("‹", " ".join(_BOLD.sub(r"\1", text).split()))
 
 
-def _cut(text: str, words: Mapping[str, float], tokens: int) -> str:
-    pieces = [_plain(piece) for piece in sentences(text)]
+def _cut(item: Item, words: Mapping[str, float], tokens: int) -> str:
+    if item.type == "handoff":  # the most useful comes first
+        return shorten(_text(item), tokens)
+    pieces = [_plain(piece) for piece in sentences(item.text)]
     own = [sum(words.get(term, 0) for term in set(terms(piece))) for piece in pieces]
     # An answer often follows the sentence that names its subject.
     worth = [score + 0.5 * before for score, before in zip(own, [0, *own], strict=False)]

@@ -17,6 +17,7 @@ from .rules import is_rule
 CONSIDERED = 60
 LINE_TOKENS = 60  # of any but a pin or a handoff
 HANDOFF_SHARE = 0.3  # of the budget, which the rules have to leave
+HANDOFF_LABEL_TOKENS = 25  # with the indents of its lines
 CURES = 3
 LATEST = 5  # conversations, among which the last with work in it is looked for
 
@@ -67,7 +68,7 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     ]:
         take(memory, LINE_TOKENS, reserve)
     if ending and ending.session_id:
-        length = min(room - count_tokens(brief_line(replace(ending, text=""))) - 2, 2 * reserve)
+        length = min(room - HANDOFF_LABEL_TOKENS, tokens // 2)
         if length > 0 and (text := handoff_text(db, ending.session_id, length)):
             take(replace(ending, text=text), length)
     return chosen

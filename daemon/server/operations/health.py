@@ -143,5 +143,3 @@ def _work_left(app: App, db: Connection) -> dict[str, int]:
         "reranker": len(prepare.reranker_due(1)),
         "refine": len(due_batches(db, app.llm)),
     }
-
-
