@@ -3,6 +3,7 @@
 A failure that was mended by changing files, like a red test or a type error, has no cure.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -19,6 +20,8 @@ STRAIGHT_AWAY = 6  # happenings
 EXPLANATION = 7  # the substance of a remark that is worth keeping with no way round
 OTHER_CAUSE = 0.2  # two errors that share less than this have little to do with each other
 LONGEST_SHOWN, LONGEST_WORD, LONGEST_REMARK = 180, 60, 280
+
+_QUOTED_DOCUMENT = re.compile(r'"\$\(cat <<\w+ …(\s*\)")?')
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +79,14 @@ def find_cure(failure: Run, after: Sequence[Happening]) -> Cure | None:
 
 
 def has_failed(cure: Cure, failure: Run, after: Sequence[Happening]) -> bool:
-    """Whether the cure was tried on this failure, and what it should have mended never worked."""
-    way = shell.steps(cure.way)
+    """Whether the cure was tried on this failure, and what it should have mended never worked.
+
+    A diagnosis has failed when the trouble turns out to be in the code.
+    """
+    if not (way := shell.steps(cure.way)):
+        return _was_mended_in_code(failure, after)
     runs = [one for one in after if isinstance(one, Run)]
-    if not way or not any(run.holds(way) for run in [failure, *runs[:REACH]]):
+    if not any(run.holds(way) for run in [failure, *runs[:REACH]]):
         return False
     aim = shell.steps(cure.wrong) if cure.is_setup else way
     outcomes = [run.failed for run in runs if run.holds(aim) or (run.failed and run.holds(way))]
@@ -154,6 +161,7 @@ def _why(after: Sequence[Happening]) -> Remark | None:
 
 def _shown(command: str, other: str) -> str:
     """A long command loses the long words that it shares with the other, and then its end."""
+    command = _QUOTED_DOCUMENT.sub('"…"', command)
     if len(command) > LONGEST_SHOWN:
         for word in sorted(shell.words_of(other)):
             if len(word) > LONGEST_WORD:

@@ -104,6 +104,9 @@ def test_a_diagnosis_is_a_suggestion_until_its_failure_comes_back(home, app):
         home.sync()
         assert [one["suggested"] for one in cures(home)] == [suggested]
     assert why in fail(home, app, command="make synth", error=error)
+    Worker(home, app, "Once more").fail("make synth", error).edit(app / "a.v").run("make synth")
+    home.sync()
+    assert fail(home, app, "later", "make synth", error) == ""
 
 
 def test_erasing_and_export_reach_a_cure(home, other_home, app, tmp_path):
