@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...tasks.clean import clean_prompt
 from ...tasks.redact import redact
-from ..memories.deriving import withdraw
+from ..memories.deriving import redact_again, withdraw
 from ..store import messages
 from ..store.database import Database
 
@@ -27,3 +27,4 @@ class Split:
                 withdraw(db, id)
                 return messages.delete(db, stored)
             messages.rewrite(db, stored, redact(text))
+            redact_again(db, id)

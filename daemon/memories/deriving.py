@@ -1,13 +1,15 @@
 """Making a message's memories agree with what is now found in it."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
-from ...tasks.records import Statement
+from ...tasks.records import Statement, Verdict
+from ...tasks.redact import redact
 from ..store import items, memories, messages
 from ..store.database import Connection
 from ..store.items import Memory
 from .quotes import quotes_of
-from .saving import Compared, save
+from .saving import Compared, apply_changes, save
 
 LOCAL = ("user", "assistant")  # the origins of what extraction makes with no LLM
 
@@ -27,16 +29,24 @@ def derive(
         for memory in items.load_memories(db, memories.derived_from(db, [source.id]))
         if memory.type != "summary" and memory.origin != "work"
     ]
-    kept = set()
+    kept, is_again = set(), messages.was_read_by_older_code(db, source.id)
     for uid, compared in found.items():
+        if is_again:
+            compared = replace(compared, verdict=_sparing_curated(db, compared))
         twins = [one for one in earlier if _share_words(db, one, source.id, compared.statement)]
         twins.sort(key=lambda one: (one.id in kept, one.text != compared.statement.text))
         if not twins or (twins[0].id in kept and twins[0].origin in replacing):
-            kept.add(save(db, compared, uid, source.id))
+            same = items.get_memory(db, compared.verdict.repeats)
+            if not (is_again and same and same.is_curated):
+                kept.add(save(db, compared, uid, source.id))
             continue
         kept.add((twin := twins[0]).id)
         if twin.origin in replacing and twin.message_id == source.id and not twin.is_curated:
             _reword(db, twin, compared)
+            if not is_again:
+                memories.update(db, twin.id, compared=False)
+            elif twin.status == "active" and compared.verdict.replaced_by != twin.id:
+                apply_changes(db, twin.id, compared.verdict)
         memories.add_quotes(db, twin.id, source.session, compared.statement.quotes)
     for memory in earlier:
         if memory.id not in kept and memory.origin in replacing and not memory.is_curated:
@@ -52,6 +62,29 @@ def withdraw(db: Connection, message: int, keep: Collection[int] = ()) -> None:
         if not (supported or memory.origin == "manual" or memory.pinned):
             _reinstate_predecessors(db, memory)
             items.delete(db, [memory.id])
+
+
+def redact_again(db: Connection, message: int) -> None:
+    """Older code may have missed a secret, and copied it into what it made of the message."""
+    for memory in items.load_memories(db, memories.derived_from(db, [message])):
+        if (situation := redact(memory.situation)) != memory.situation:
+            memories.update(db, memory.id, situation=situation)
+        if not memory.is_curated and (text := redact(memory.text)) != memory.text:
+            tags = [tag for tag in memory.tags if tag in text.lower()]
+            memories.update(db, memory.id, text=text, tags=tags)
+
+
+def _sparing_curated(db: Connection, compared: Compared) -> Verdict:
+    """History changes nothing that a person has touched, and a restore undoes no later choice."""
+    verdict = compared.verdict
+    replaced = items.load_memories(db, verdict.replaces)
+    successor = items.get_memory(db, verdict.replaced_by)
+    is_restored = successor and successor.is_curated and successor.time < compared.position.time
+    return Verdict(
+        verdict.repeats,
+        tuple(one.id for one in replaced if not one.is_curated),
+        None if is_restored else verdict.replaced_by,
+    )
 
 
 def _share_words(db: Connection, memory: Memory, message: int, statement: Statement) -> bool:
@@ -77,7 +110,6 @@ def _reword(db: Connection, memory: Memory, compared: Compared) -> None:
         confidence=statement.confidence,
         activities=statement.activities,
         suggested=statement.suggested and (memory.suggested or memory.times_said == 1),
-        compared=False,
     )
     if memory.scope_id != compared.position.scope:
         memories.move(db, memory.id, compared.position.scope)

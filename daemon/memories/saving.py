@@ -115,6 +115,8 @@ def _is_said_anew(db: Connection, message: int | None, earlier: list[int]) -> bo
 
 def _is_rival(memory: Memory) -> bool:
     """A fact with a key changes by its key alone, and a cure by what happens when it is tried."""
+    if memory.status == "archived" and memory.author in ("script", "other"):
+        return False  # older code took it for the user's
     return memory.type != "summary" and memory.key is None and memory.origin != "work"
 
 

@@ -135,6 +135,10 @@ def to_extract_again(db: Connection, limit: int) -> list[int]:
     return column(db.execute(query, [limit]))
 
 
+def was_read_by_older_code(db: Connection, id: int) -> bool:
+    return bool(single(db.execute("SELECT extracted = -1 FROM messages WHERE id = ?", [id])))
+
+
 def count_to_extract(db: Connection) -> int:
     return int(single(db.execute(f"SELECT count(*) FROM ({_TO_EXTRACT})")))
 
