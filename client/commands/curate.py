@@ -12,7 +12,10 @@ from .erase import erase
 
 
 def _change(op: str, as_json: bool, **fields: Any) -> None:
-    (say_json if as_json else say_item)(request(op, **fields))
+    reply = request(op, **fields)
+    (say_json if as_json else say_item)(reply)
+    if reply.get("note"):
+        note(reply["note"])
 
 
 @click.command()

@@ -88,5 +88,6 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
 
 def pins_left_out(db: Connection, conversation: Conversation, config: Config) -> list[int]:
     given = {item.id for item in brief_for(db, conversation, config)}
-    standing = items.load_memories(db, recalling.standing(db, conversation.scopes, -1))
-    return [one.id for one in standing if one.pinned and one.id not in given]
+    standing = items.load_memories(db, recalling.standing(db, conversation.scopes, 10 * CONSIDERED))
+    pins = (one for one in standing if one.pinned and conversation.may_see(one))
+    return [pin.id for pin in pins if pin.id not in given]

@@ -19,9 +19,11 @@ from .hits import Hit
 from .periods import DAY
 
 WEIGHTS_FILE = Path(__file__).with_name("scorer.json")
-DEMOTION = -1.0  # for each "not useful", and for naming a file that has gone
-COMPANY = 0.5  # the share of its gap to the best score that lowers a hit's odds
-_ADJUSTMENTS = {"freshness", "importance", "use", "dismissed", "names a missing file"}
+DISMISSAL, MISSING_FILE = -2.0, -1.0  # what each "not useful", and a file that has gone, cost
+COMPANY = 0.3  # how fast a hit's probability falls with its gap to the best score
+SUREST = 0.999
+_SETTINGS = {"freshness", "importance", "use"}
+_DEMOTIONS = ("dismissed", "names a missing file")
 
 Purpose = Literal["search", "prompt"]
 
@@ -45,12 +47,17 @@ class Scorer:
         if not hits:
             return []
         best = hits[0]
-        parts = _weighted(odds_features(best.features, moment), self.odds)
-        parts |= {name: best.parts[name] for name in best.parts.keys() & _ADJUSTMENTS}
-        return [
-            replace(hit, odds=parts | {"behind the best": COMPANY * (hit.score - best.score)})
-            for hit in hits
-        ]
+        odds = _weighted(odds_features(best.features, moment), self.odds)
+        odds |= {name: best.parts[name] for name in best.parts.keys() & _SETTINGS}
+        # That is the chance that the past bears on the moment. A hit has a share of it.
+        chance = min(replace(best, odds=odds).probability, SUREST)
+        top = max(hit.score - sum(hit.parts.get(name, 0) for name in _DEMOTIONS) for hit in hits)
+
+        def behind(hit: Hit) -> float:
+            share = math.exp(COMPANY * (hit.score - top))
+            return _log_odds(chance * share) - sum(odds.values())
+
+        return [replace(hit, odds=odds | {"behind the best": behind(hit)}) for hit in hits]
 
 
 def ranking_features(hit: Features, moment: Features) -> Features:
@@ -97,6 +104,10 @@ def continues(prompt: Vector, embedder: str) -> float:
     return 1 / (1 + math.exp(-float(prompt @ _continuation[:-1] + _continuation[-1])))
 
 
+def _log_odds(chance: float) -> float:
+    return math.log(max(chance, 1 - SUREST) / (1 - chance))
+
+
 def _weighted(features: Features, weights: Features) -> Features:
     return {
         name: value * weights[name] for name, value in features.items() if value and name in weights
@@ -114,8 +125,8 @@ def _adjustments(item: Item, config: Config, now: float) -> Features:
     return parts | {
         "importance": config.importance_weight * (1 if item.pinned else item.importance),
         "use": config.use_weight * (-1 if cooled else min(1, math.log10(1 + uses))),
-        "dismissed": DEMOTION * item.dismissals,
-        "names a missing file": DEMOTION * bool(item.missing_file),
+        "dismissed": DISMISSAL * item.dismissals,
+        "names a missing file": MISSING_FILE * bool(item.missing_file),
     }
 
 

@@ -10,6 +10,9 @@ from ....client.protocol import Json
 from ....tasks.records import MemoryType
 from ...capture.projects import real_folder
 from ...memories import curating
+from ...recall.brief import pins_left_out
+from ...recall.conversation import Asker, Conversation
+from ...recall.instructions import Instructions
 from ...store import scopes
 from ...store.database import Connection
 from ...store.items import Memory
@@ -58,7 +61,15 @@ def edit(
 
 
 def pin(app: App, id: str, pinned: bool = True) -> Json:
-    return _curate(app, id, lambda db, memory: curating.pin(db, memory, pinned))
+    reply = _curate(app, id, lambda db, memory: curating.pin(db, memory, pinned))
+    asker = Asker(reply["scope"], None, None, None, app.settings.ignore(), Instructions([], None))
+    with app.database.read() as db:
+        left_out = pins_left_out(db, Conversation(db, asker), app.settings.config)
+    note = (
+        f"The brief has no room for the pinned {', '.join(f'#{id}' for id in left_out)}. Unpin or "
+        "shorten one, or raise `brief_tokens` (and `max_items` or `max_tokens`, if you set them)."
+    )
+    return reply | {"note": note if left_out else ""}
 
 
 def archive(app: App, id: str, undo: bool = False) -> Json:
