@@ -57,7 +57,7 @@ def compose_brief(found: Sequence[Item]) -> str:
 
 def brief_line(item: Item) -> str:
     """With a short label, as the brief has many."""
-    kind = f"{_date(item)}, where work stopped " if item.type == "handoff" else ""
+    kind = f"{_date(item)}, where work stopped " if item.type in ("handoff", "summary") else ""
     return f"- [{kind}#{item.id}]{_key(item)} {_text(item)}"
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...client.config import Config
 from ...tasks.text.tokens import count_tokens, shorten
-from ..store import items, recalling
+from ..store import items, recalling, timeline
 from ..store.database import Connection
 from ..store.items import Item, Memory
 from . import cures
@@ -69,7 +69,10 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
         take(memory, LINE_TOKENS, reserve)
     if ending and ending.session_id:
         length = min(room - HANDOFF_LABEL_TOKENS, tokens // 2)
-        if length > 0 and (text := handoff_text(db, ending.session_id, length)):
+        text = (
+            handoff_text(db, ending.session_id, length) if ending.type == "handoff" else ending.text
+        )
+        if length > 0 and text and ending.id not in {item.id for item in chosen}:
             take(replace(ending, text=text), length)
     return chosen
 
@@ -78,11 +81,16 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
     """The end of the last conversation on this branch, or else of the last one."""
     if conversation.prompts or conversation.replies or conversation.since:
         return None  # it has work of its own
-    latest = recalling.latest_sessions(db, conversation.scopes, LATEST)
-    for session in sorted(latest, key=lambda one: one.branch != conversation.branch):
-        ending = items.get(db, recalling.last_passage(db, session.id, config.headless_counts) or 0)
-        if ending and conversation.may_see(ending) and conversation.lacks(ending):
-            return replace(ending, type="handoff", status="active")
+    latest = islice(conversation.past(db, config), LATEST)
+    for session in sorted(
+        latest, key=lambda one: not one.branch or one.branch != conversation.branch
+    ):
+        has_work = recalling.has_work(db, session.id)
+        ids = (timeline.last_passage if has_work else recalling.summaries)(db, session.id)
+        for ending in items.load(db, ids[:1]):
+            ending = replace(ending, type="handoff", status="active") if has_work else ending
+            if conversation.may_see(ending) and conversation.is_current(ending):
+                return ending
     return None
 
 

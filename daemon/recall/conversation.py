@@ -1,8 +1,10 @@
 """The conversation that an injection is for."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...client.config import Config
 from ..capture.ignore import Ignore
 from ..capture.projects import UNASSIGNED
 from ..store import injections, items, messages, recalling, scopes, sessions
@@ -12,6 +14,7 @@ from .instructions import Instructions
 
 LAST_TURNS, TURN_LENGTH = 4, 300
 FILES_IN_PLAY = 40
+SESSIONS_IN_ORDER = 100
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Conversation:
         self.scopes = tuple(sorted({scopes.GLOBAL, *filter(None, found)}))
         self.session = own = sessions.find(db, uid) if uid else None
         self.branch = asker.branch or (own.branch if own else None)
+        latest = recalling.latest_sessions(db, self.scopes, SESSIONS_IN_ORDER)
+        self.others = [one for one in latest if not (own and one.id == own.id)]
         self.since = injections.window_start(db, uid) if uid else 0  # its last compaction
         self.prompts, self.replies = recalling.counts(db, own.id, self.since) if own else (0, 0)
         turns = messages.latest(db, own.id, LAST_TURNS) if own else []
@@ -71,6 +76,12 @@ class Conversation:
             return True
         inherited = item.session_id == own.forked_from and item.time <= (own.forked_at or 0)
         return item.session != own.uid and not inherited
+
+    def past(self, db: Connection, config: Config) -> Iterator[recalling.Past]:
+        """The project's other conversations that a person held, the latest first."""
+        for one in self.others:
+            if config.headless_counts or not recalling.is_headless(db, one.id):
+                yield one
 
     def has_instruction(self, item: Item) -> bool:
         """The project's instruction files say it already."""

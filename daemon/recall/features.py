@@ -10,13 +10,12 @@ from ...tasks.text.terms import terms
 from ..store import recalling
 from ..store.database import Connection
 from ..store.items import Item, Memory, Passage
-from .conversation import Conversation
+from .conversation import SESSIONS_IN_ORDER, Conversation
 from .query import Query
 
 Features = dict[str, float]
 
 MAIN_BRANCHES = (None, "", "HEAD", "main", "master")
-SESSIONS_IN_ORDER = 100
 
 _GIVES_A_REASON = re.compile(
     r"\b(?:because|since|so that|cause[ds]?|reasons?|due to|to avoid)\b"
@@ -59,9 +58,7 @@ def of_sessions(
     db: Connection, conversation: Conversation, query: Query, items: Sequence[Item]
 ) -> list[Features]:
     """For each item, how the conversation that it came from stands to this one."""
-    own = conversation.session.id if conversation.session else None
-    latest = recalling.latest_sessions(db, conversation.scopes, SESSIONS_IN_ORDER)
-    past = {one.id: (ago, one) for ago, one in enumerate(one for one in latest if one.id != own)}
+    past = {one.id: (ago, one) for ago, one in enumerate(conversation.others)}
     in_play = {*conversation.files, *(basename(one) for one in query.literals)}
     shared: Counter[int | None] = Counter(
         session

@@ -2,12 +2,14 @@
 in it, and the handoff of work that it continues."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from ...client.config import Config
-from ..store import recalling
+from ..store import recalling, timeline
 from ..store.database import Connection
 from ..store.items import Item, Passage
 from . import cures, features
@@ -112,15 +114,16 @@ def written_out(db: Connection, hit: Hit, tokens: int) -> Hit:
 
 def _endings(db: Connection, conversation: Conversation, config: Config) -> set[int]:
     """The last passages of the latest conversations, and of the latest on this branch."""
-    own = conversation.session.id if conversation.session else None
-    latest = recalling.latest_sessions(db, conversation.scopes, features.SESSIONS_IN_ORDER)
-    others = [one for one in latest if one.id != own]
-    is_own_branch = conversation.branch not in features.MAIN_BRANCHES
-    on_the_branch = [one for one in others if is_own_branch and one.branch == conversation.branch]
-    chosen = {one.id for one in [*others[:LATEST], *on_the_branch[:ON_THE_BRANCH]]}
-    return set(
-        filter(None, (recalling.last_passage(db, id, config.headless_counts) for id in chosen))
-    )
+    branch = None if conversation.branch in features.MAIN_BRANCHES else conversation.branch
+
+    def with_work(sessions: Iterable[recalling.Past], count: int) -> list[int]:
+        return list(islice((one.id for one in sessions if recalling.has_work(db, one.id)), count))
+
+    chosen = with_work(conversation.past(db, config), LATEST)
+    if branch:
+        on_the_branch = (one for one in conversation.past(db, config) if one.branch == branch)
+        chosen += with_work(on_the_branch, ON_THE_BRANCH)
+    return {id for session in chosen for id in timeline.last_passage(db, session)}
 
 
 def _as_handoff(ending: Hit, hits: list[Hit]) -> Hit:

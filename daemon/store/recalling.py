@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .database import LIST, Connection, as_list, column
+from .database import LIST, Connection, as_list, column, single
 from .items import Scopes, in_scopes
 
 
@@ -21,18 +21,25 @@ def latest_sessions(db: Connection, scopes: Scopes, limit: int) -> list[Past]:
     return [Past(*row) for row in db.execute(query, [limit])]
 
 
-def last_passage(db: Connection, session: int, headless_counts: bool) -> int | None:
-    """Where a conversation stopped, if it did work that a person asked for."""
-    row = db.execute(
-        """
-        SELECT id FROM items WHERE session = ?1 AND source < 2
-            AND EXISTS (SELECT 1 FROM actions WHERE session = ?1)
-            AND (?2 OR NOT EXISTS (SELECT 1 FROM messages WHERE session = ?1 AND author = 'script'))
-        ORDER BY turn DESC, id DESC LIMIT 1
-        """,
-        [session, headless_counts],
-    ).fetchone()
-    return int(row[0]) if row else None
+def has_work(db: Connection, session: int) -> bool:
+    """It used tools, or went on for some turns and came to an outcome."""
+    query = """
+        SELECT EXISTS (SELECT 1 FROM actions WHERE session = ?1)
+            OR EXISTS (SELECT 1 FROM items WHERE session = ?1 AND turn >= 3 AND source = 3)
+    """
+    return bool(single(db.execute(query, [session])))
+
+
+def is_headless(db: Connection, session: int) -> bool:
+    """A script gave its first prompt."""
+    query = "SELECT author FROM messages WHERE session = ? AND role = 'user' ORDER BY turn LIMIT 1"
+    return bool(single(db.execute(query, [session])) == "script")
+
+
+def summaries(db: Connection, session: int) -> list[int]:
+    """The latest first."""
+    query = "SELECT id FROM items WHERE session = ? AND source = 3 ORDER BY turn DESC"
+    return column(db.execute(query, [session]))
 
 
 def counts(db: Connection, session: int, since: float) -> tuple[int, int]:

@@ -74,9 +74,9 @@ def test_the_answer_and_little_else_is_injected(stocked, prompt, answer):
     assert len(rest) <= 1
 
 
-def test_the_brief_has_each_type(stocked):
+def test_the_brief_has_each_type_and_where_work_stopped(stocked):
     brief = stocked.ask("context", cwd=stocked.project())["hits"]
-    assert {hit["type"] for hit in brief} >= {"decision", "preference", "warning"}
+    assert {hit["type"] for hit in brief} >= {"decision", "preference", "warning", "summary"}
 
 
 def test_nothing_is_given_twice_until_a_compaction(stocked):
