@@ -17,6 +17,7 @@ from tests.helpers import exported, files_holding, found, injected, memories, sa
 
 SHOP = "/src/shop"
 FORGOTTEN = ("zebrahost", "ibis", "quokka")
+MOVED = "feed is rebuilt"  # in the summary of a conversation that is now two parts
 EXPORT = version_1.FILES / "export.jsonl"
 CURATED = ("text", "type", "status", "origin", "pinned", "key", "tags", "scope", "changed")
 
@@ -53,7 +54,7 @@ def upgraded(request, models):
 def test_every_message_and_memory_is_still_there(upgraded):
     assert {one["text"] for one in of_version_1("message")} <= set(said(upgraded))
     uids = {one["uid"] for one in exported(upgraded, "memory")}
-    assert {one["uid"] for one in of_version_1("memory")} <= uids
+    assert {one["uid"] for one in of_version_1("memory") if MOVED not in one["text"]} <= uids
     assert "WebP" in found(upgraded, "image format", SHOP)[0]  # its transcript is gone
     assert upgraded.ask("get", key="port", cwd=SHOP)["text"] == "9090"
 
@@ -84,8 +85,9 @@ def test_what_a_person_saved_edited_pinned_or_restored_is_untouched(upgraded):
 
 
 def test_an_edit_of_then_retires_its_old_wording(upgraded):
-    hits = upgraded.ask("search", query="Redis", cwd=SHOP, fast=True, dry_run=True)["hits"]
-    assert {hit["status"] for hit in hits if "Redis" in hit["text"]} == {"superseded"}
+    said = "SELECT p.id FROM passages p JOIN messages g ON g.id = message WHERE text LIKE '%Redis%'"
+    ((id,),) = query(upgraded.ours / "memory.db", said)
+    assert upgraded.ask("show", id=id)["superseded_by"] == the_memory(upgraded, "Sessions")["id"]
 
 
 def test_a_scripts_rule_is_archived_and_the_one_that_it_displaced_holds_again(upgraded):
@@ -100,9 +102,7 @@ def test_the_work_is_read_from_the_transcripts_that_are_left(upgraded):
 
 
 def test_what_was_forgotten_stays_gone_also_where_it_had_not_been_read(upgraded):
-    assert {word: files_holding(upgraded, word) for word in FORGOTTEN} == dict.fromkeys(
-        FORGOTTEN, []
-    )
+    assert [word for word in FORGOTTEN if files_holding(upgraded, word)] == []
     assert "wiped" not in [one["id"] for one in exported(upgraded, "session")]
 
 
@@ -115,7 +115,9 @@ def test_what_an_llm_answered_is_kept(upgraded):
 
 def test_ids_are_kept(home):
     version_1.install(home)
-    before = query(home.ours / "memory.db", "SELECT id, uid FROM memories")
+    before = query(
+        home.ours / "memory.db", f"SELECT id, uid FROM memories WHERE text NOT LIKE '%{MOVED}%'"
+    )
     home.sync()
     assert set(before) <= set(query(home.ours / "memory.db", "SELECT id, uid FROM memories"))
 
@@ -144,6 +146,21 @@ def test_a_memory_edited_then_is_forgotten_by_its_own_sentence(home, brought_by)
     home.ask("forget", ids=[edited["id"]])  # whether or not it has been derived again yet
     assert "The billing cron runs on the Osprey host." in said(home)
     assert files_holding(home, "Redis") == []
+
+
+def test_history_changes_nothing_that_a_person_saved_and_loses_the_secrets_that_were_missed(home):
+    version_1.install(home, transcripts=False)
+    secret = "Always log in with sqlplus scott/Tr0ub4dor9x@//db.example.com/orders."
+    with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db, db:
+        # A change that release 1.0 missed, to a memory that the user had pinned.
+        db.execute(
+            "UPDATE memories SET status = 'active', superseded_by = NULL, pinned = 1 "
+            "WHERE text = 'We use MySQL.'"
+        )
+        for table in ("messages", "memories"):
+            db.execute(f"UPDATE {table} SET text = ? WHERE text LIKE '%WebP%'", [secret])
+    assert the_memory(home, "MySQL")["status"] == "active"
+    assert "sqlplus" in (stored := json.dumps(exported(home))) and "Tr0ub4dor9x" not in stored
 
 
 def test_a_backup_comes_first_and_erasure_reaches_it(home):
