@@ -5,6 +5,7 @@ python -m benchmarks.crash [KILLS] [SEED] [--upgrade]
 Each round has a kill in each of four steps: taking in new transcripts; a `remember` and two
 kinds of `forget`; an `import`; and deriving every memory and summary again. With --upgrade, a
 store that release 1.0 wrote is killed as it is backed up, migrated and derived again.
+It prints the kills so far, and how many of them cut each step short.
 """
 
 import argparse
@@ -22,6 +23,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,7 +32,6 @@ from benchmarks.harness import Home, Transcript
 from claude_mem.client.errors import MemError
 from claude_mem.client.lifecycle import DAEMON_COMMAND
 
-ROUNDS_A_STORE = 15  # an erasure takes longer the larger the store is
 PARTS = ["billing", "search", "the importer", "checkout", "the scheduler", "reporting"]
 TOOLS = ["MySQL", "PostgreSQL", "SQLite", "MongoDB"]
 ROWS = {
@@ -168,20 +169,15 @@ def run(kills: int, seed: int) -> Result:
     chance, result = random.Random(seed), Result({}, {}, Counter())
     order = [Steps.capture, Steps.forget, Steps.import_, Steps.derive]
     rounds = range(kills // len(order))
-    for some in (rounds[at : at + ROUNDS_A_STORE] for at in rounds[::ROUNDS_A_STORE]):
-        with Home() as one, Home() as other:
-            clean, killed = Steps(one), Steps(other)
-            for round, step in ((round, step) for round in some for step in order):
-                one.sync()
-                start = time.perf_counter()
-                step(clean, round)
-                after = chance.uniform(0, time.perf_counter() - start)
-                result.cut_short[step.__name__.rstrip("_")] += interrupted(
-                    killed, step, round, after
-                )
-            forgotten = [word for round in some for word in (f"heron{round}x0", f"egret{round}x")]
-            add_rows(result.expected, one, forgotten)
-            add_rows(result.found, other, forgotten)
+    with Home() as one, Home() as other:
+        clean, killed = Steps(one), Steps(other)
+        for round, step in ((round, step) for round in rounds for step in order):
+            one.sync()
+            after = chance.uniform(0, _timed(partial(step, clean, round)))
+            result.cut_short[step.__name__.rstrip("_")] += interrupted(killed, step, round, after)
+        forgotten = [word for round in rounds for word in (f"heron{round}x0", f"egret{round}x")]
+        add_rows(result.expected, one, forgotten)
+        add_rows(result.found, other, forgotten)
     return result
 
 
@@ -255,6 +251,13 @@ def _copy_of(home: Home) -> Iterator[sqlite3.Connection]:
             yield db
 
 
+def _differences(expected: Rows, found: Rows) -> Iterator[str]:
+    for table in ROWS:
+        clean, killed = Counter(expected[table]), Counter(found[table])
+        yield from (f"{table}, only in the clean run: {row!r:.200}" for row in clean - killed)
+        yield from (f"{table}, only in the killed run: {row!r:.200}" for row in killed - clean)
+
+
 def _wait_for(condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + 300
     while not condition():
@@ -274,11 +277,13 @@ if __name__ == "__main__":
     parser.add_argument("seed", type=int, nargs="?", default=0)
     parser.add_argument("--upgrade", action="store_true")
     given = parser.parse_args()
-    expected, found, cut_short = (run_upgrade if given.upgrade else run)(given.kills, given.seed)
-    print(f"{given.kills} kills, which fell in: {dict(cut_short)}")
-    for table in ROWS:
-        verdict = "the same as" if found[table] == expected[table] else "DIFFERENT from"
-        print(f"{table:10}{len(found[table]):6} rows, {verdict} the clean run's")
-        for row in list(set(found[table]) ^ set(expected[table]))[:5]:
-            print(f"  only {'killed' if row in found[table] else 'clean'}: {row!r:.200}")
-    sys.exit(found != expected)
+    trial, batch = (run_upgrade, 10) if given.upgrade else (run, 20)
+    total: Counter[str] = Counter()
+    for number in range(given.kills // batch):  # each on a new store, so that all cost the same
+        expected, found, cut_short = trial(batch, given.seed + number)
+        if found != expected:
+            sys.exit("
+".join(_differences(expected, found)))
+        total += cut_short
+        rows = sum(map(len, found.values()))
+        print(f"{batch * (number + 1)} kills; {rows} rows as in a clean run; {dict(total)}", flush=True)
