@@ -34,7 +34,7 @@ def check_daemon(paths: Paths) -> Iterator[Finding]:
         return
     yield Finding("config", "ok", str(paths.config) if paths.config.exists() else "the defaults")
     try:
-        status = request("status", paths=paths)
+        status = request("status", paths=paths, acknowledge=True)
         if is_stalled(status):  # or new work has only just come, after a quiet hour
             status = request("sync", paths=paths, wait=PATIENCE_SECONDS, scan=False)
     except (MemError, OSError) as error:

@@ -24,12 +24,10 @@ SHOWN_FAILURES = 10
 OPTIONAL_JOBS = {"reranker"}  # when one of these is blocked, nothing else waits for it
 
 
-def status(app: App) -> Json:
-    app.backups.recovery.mark_seen()
-    return _status(app)
-
-
-def _status(app: App) -> Json:
+def status(app: App, acknowledge: bool = False) -> Json:
+    """With `acknowledge`, the next `sync` ends the report that the database was restored."""
+    if acknowledge:
+        app.backups.recovery.mark_seen()
     config, embedder = app.settings.config, app.models.embedder
     blocked = {
         job: block.reason for queue in app.queues for job, block in queue.blocked.copy().items()
@@ -110,7 +108,7 @@ def sync(
     if done:
         app.watcher.check_loose()  # in the repositories that capture has only now met
         done = app.wait_until_idle(deadline - time.monotonic())
-    return {"done": done} | _status(app)
+    return {"done": done} | status(app)
 
 
 def _unread(app: App, db: Connection) -> list[Json]:
