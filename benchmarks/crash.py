@@ -282,8 +282,10 @@ if __name__ == "__main__":
     for number in range(given.kills // batch):  # each on a new store, so that all cost the same
         expected, found, cut_short = trial(batch, given.seed + number)
         if found != expected:
-            sys.exit("
-".join(_differences(expected, found)))
+            sys.exit("\n".join(_differences(expected, found)))
         total += cut_short
         rows = sum(map(len, found.values()))
-        print(f"{batch * (number + 1)} kills; {rows} rows as in a clean run; {dict(total)}", flush=True)
+        print(
+            f"{batch * (number + 1)} kills; {rows} rows as in a clean run; {dict(total)}",
+            flush=True,
+        )
