@@ -38,6 +38,12 @@ def hook(home, app, session):
     return done.stdout
 
 
+def events(output, subtype):
+    """The client's warnings are mixed in with its stream."""
+    stream = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
+    return [one for one in stream if one.get("subtype") == subtype]
+
+
 def remove_program(home):
     (home.ours / "bin/claude-mem").unlink()
     folders = home.env["PATH"].split(":")
@@ -136,10 +142,9 @@ def test_the_client_accepts_it_and_without_our_program_nothing_fails(home, claud
         claude("plugin", "validate", "--strict", folder)
     remove_program(home)
     output, [request] = claude(*STREAM, "-p", "/memd:handoff", replies=["Hello."])
-    events = [json.loads(line) for line in output.splitlines()]
-    hooks = [one for one in events if one.get("subtype") == "hook_response"]
+    hooks = events(output, "hook_response")
     assert {(one["exit_code"], one["output"]) for one in hooks} == {(0, "")}
-    [start] = [one for one in events if one.get("subtype") == "init"]
+    [start] = events(output, "init")
     assert [server["status"] for server in start["mcp_servers"]] == ["connected"]
     assert "claude-mem is not installed" in request and TOOL + "get_memory" not in request
 
@@ -175,11 +180,10 @@ def test_alone_or_beside_connect_all_comes_once(home, app, claude):
         output, [request] = claude(
             *STREAM, "-p", "Why was the nightly backup slow?", replies=["I see."]
         )
-        events = [json.loads(line) for line in output.splitlines()]
-        spoke = [one["hook_event"] for one in events if one.get("stdout")]
+        spoke = [one["hook_event"] for one in events(output, "hook_response") if one["stdout"]]
         assert spoke == ["SessionStart", "UserPromptSubmit"]
         assert request.count(RULE) == request.count("gzip -9") == 1
-        [start] = [one for one in events if one.get("subtype") == "init"]
+        [start] = events(output, "init")
         assert sum(tool.endswith("__get_memory") for tool in start["tools"]) == 1
 
     check_turn()
