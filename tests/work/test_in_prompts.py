@@ -1,0 +1,61 @@
+"""What the record of the work adds to a prompt's injection."""
+
+import pytest
+
+from benchmarks.harness import Home
+from tests.helpers import git, injected, repository
+from tests.work.support import Worker
+
+ERROR = "error: externally-managed-environment, pip cannot install into the system Python"
+
+
+@pytest.fixture(scope="module")
+def worked(models):
+    with Home() as home:
+        app = repository(home.project())
+        invoices = Worker(home, app, "Add PDF invoices to the billing page", 3, "pdf-invoices")
+        invoices.edit(app / "billing/invoice.py")
+        invoices.say("Invoices now render as PDF. The next step is the VAT column.")
+        setup = Worker(home, app, "Set up the scraper", 2, "main")
+        setup.fail("pip install httpx", ERROR).say(
+            "The system Python is locked, so I use the venv."
+        )
+        setup.run(".venv/bin/pip install httpx").say("The scraper's packages are installed.")
+        search = Worker(home, app, "Make product search tolerate typos", 1, "main")
+        search.edit(app / "search/fuzzy.py")
+        search.say("Search now uses trigram matching. Ranking by popularity is still open.")
+        home.sync()
+        yield home
+
+
+@pytest.mark.parametrize("prompt", ["continue", "Carry on from yesterday, please", "接着做吧"])
+def test_continuing_gets_the_last_conversations_handoff(worked, prompt):
+    first = worked.ask("context", prompt=prompt, cwd=worked.project())["hits"][0]
+    assert first["type"] == "handoff"
+    assert "search/fuzzy.py" in first["text"]
+
+
+def test_the_branch_that_is_checked_out_chooses_the_conversation(worked):
+    app = worked.project()
+    git("checkout", "-b", "pdf-invoices", cwd=app)
+    try:
+        assert "VAT" in injected(worked, None, app)
+        assert "VAT" in worked.ask("context", prompt="continue", cwd=app)["hits"][0]["text"]
+    finally:
+        git("checkout", "-", cwd=app)
+
+
+def test_the_subject_chooses_the_conversation(worked):
+    reply = worked.ask("context", prompt="Continue with the PDF invoices", cwd=worked.project())
+    assert "VAT" in reply["hits"][0]["text"]
+
+
+def test_an_unrelated_first_prompt_gets_no_handoff(worked):
+    assert injected(worked, "Write a limerick about a cat", worked.project()) == ""
+
+
+@pytest.mark.parametrize(
+    "frame", ["I get this: {}", "Why? <pasted_content id='1'>{}</pasted_content>"]
+)
+def test_a_pasted_error_finds_its_cure(worked, frame):
+    assert ".venv/bin/pip" in injected(worked, frame.format(ERROR), worked.project())
