@@ -12,9 +12,8 @@ from . import cures
 from .block import FRAME_TOKENS, brief_line
 from .conversation import Conversation
 from .handoff import handoff_text
-from .rules import is_rule
 
-CONSIDERED = 60
+CONSIDERED = 150
 LINE_TOKENS = 60  # of any but a pin or a handoff
 HANDOFF_SHARE = 0.3  # of the budget, which the rules have to leave
 HANDOFF_LABEL_TOKENS = 25  # with the indents of its lines
@@ -64,7 +63,7 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     pitfalls = usable(cures.recurring(db, conversation.scopes))
     for memory in [
         *islice((one for one in pitfalls if not one.pinned), CURES),
-        *sorted(others, key=lambda one: not is_rule(one)),
+        *others,
     ]:
         take(memory, LINE_TOKENS, reserve)
     if ending and ending.session_id:
@@ -79,15 +78,15 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
 
 def _where_work_stopped(db: Connection, conversation: Conversation, config: Config) -> Item | None:
     """The end of the last conversation on this branch, or else of the last one."""
-    if conversation.prompts or conversation.replies or conversation.since:
+    if conversation.prompts or conversation.replies:
         return None  # it has work of its own
     latest = islice(conversation.past(db, config), LATEST)
     for session in sorted(
         latest, key=lambda one: not one.branch or one.branch != conversation.branch
     ):
         has_work = recalling.has_work(db, session.id)
-        ids = (timeline.last_passage if has_work else recalling.summaries)(db, session.id)
-        for ending in items.load(db, ids[:1]):
+        ids = (timeline.last_passage if has_work else timeline.summaries)(db, session.id)
+        for ending in items.load(db, ids[-1:]):
             ending = replace(ending, type="handoff", status="active") if has_work else ending
             if conversation.may_see(ending) and conversation.is_current(ending):
                 return ending

@@ -53,6 +53,8 @@ def gather(
     cosines = None if embedded is None else Cosines(db, table.vectors, embedded)
     lookups = Lookups(words, earlier, cosines)
     required = table.rows_of(np.fromiter(request.required, np.int64))
+    if not table.present.values.all():
+        allowed = table.present.values if allowed is None else allowed & table.present.values
     rows = np.union1d(lookups.best(request.count, allowed), required)
     columns = row_features(table, rows, query, lookups)
 

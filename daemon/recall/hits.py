@@ -38,7 +38,7 @@ def by_score(hits: Iterable[Hit]) -> list[Hit]:
 
 def with_successors(db: Connection, hits: list[Hit], wanted: Callable[[Item], bool]) -> list[Hit]:
     """What a query finds of a superseded choice, it finds of the current one first."""
-    found = {hit.item.id: hit for hit in hits}
+    found = {hit.item.id: hit for hit in reversed(hits)}  # a handoff shares its passage's id
     for old in hits:
         current = _current(db, old.item)
         if current and wanted(current):

@@ -68,7 +68,8 @@ def candidates_for(
         is_foreign = item.author == "other" or (
             item.author == "script" and not config.headless_counts
         )
-        return conversation.may_see(item) and item.status != "archived" and not is_foreign
+        is_barred = item.status == "archived" or is_foreign
+        return conversation.may_see(item) and not is_barred
 
     earlier = weigh_terms(f"{conversation.last_turns}\n{conversation.branch or ''}")
     request = Request(
@@ -135,4 +136,4 @@ def _as_handoff(ending: Hit, hits: list[Hit]) -> Hit:
     ]
     shared = ("cosine", "share matched", "meaning", "words", "conversation", "exact")
     best = {name: max(one[name] for one in said) for name in shared}
-    return Hit(ending.item, best | {"handoff": 1.0})
+    return Hit(replace(ending.item, status="active", superseded_by=None), best | {"handoff": 1.0})

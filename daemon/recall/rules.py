@@ -5,11 +5,7 @@ from ..store.database import Connection
 from ..store.items import Memory, Scopes
 
 
-def is_rule(memory: Memory) -> bool:
-    return memory.type == "preference" or (bool(memory.activities) and memory.type != "fact")
-
-
 def standing_rules(db: Connection, scopes: Scopes) -> list[Memory]:
     """Those that had to be said most often first."""
-    rules = filter(is_rule, items.load_memories(db, recalling.standing(db, scopes, -1)))
+    rules = items.load_memories(db, recalling.standing(db, scopes, -1, only_rules=True))
     return sorted(rules, key=lambda rule: -rule.times_said)

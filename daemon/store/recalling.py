@@ -6,6 +6,8 @@ from typing import NamedTuple
 from .database import LIST, Connection, as_list, column, single
 from .items import Scopes, in_scopes
 
+_IS_RULE = "(type = 'preference' OR activities != '[]' AND type != 'fact')"
+
 
 class Past(NamedTuple):
     id: int
@@ -36,12 +38,6 @@ def is_headless(db: Connection, session: int) -> bool:
     return bool(single(db.execute(query, [session])) == "script")
 
 
-def summaries(db: Connection, session: int) -> list[int]:
-    """The latest first."""
-    query = "SELECT id FROM items WHERE session = ? AND source = 3 ORDER BY turn DESC"
-    return column(db.execute(query, [session]))
-
-
 def counts(db: Connection, session: int, since: float) -> tuple[int, int]:
     """The prompts of a conversation, and the assistant's messages that it still sees."""
     prompts, replies = db.execute(
@@ -64,16 +60,16 @@ def changed_files(db: Connection, sessions: Iterable[int]) -> list[tuple[int, st
     return db.execute(query, [as_list(sessions)]).fetchall()
 
 
-def standing(db: Connection, scopes: Scopes, limit: int) -> list[int]:
-    """Active memories that extraction is sure of, pinned ones first and then the weightiest."""
+def standing(db: Connection, scopes: Scopes, limit: int, only_rules: bool = False) -> list[int]:
+    """Active memories that extraction is sure of, pins first, then rules, each by weight."""
     query = f"""
         SELECT id FROM items INDEXED BY items_that_are_memories JOIN memories USING (id)
         WHERE source >= 2 AND {in_scopes(scopes)} AND status = 'active' AND NOT suggested
-            AND (pinned OR type != 'summary' AND origin != 'work')
-        ORDER BY pinned DESC, iif(pinned, changed, 0) DESC,
+            AND (pinned OR type != 'summary' AND origin != 'work') AND (NOT ? OR {_IS_RULE})
+        ORDER BY pinned DESC, iif(pinned, changed, 0) DESC, {_IS_RULE} DESC,
             min(times_said, 4) + 2 * confidence - dismissals DESC, last_said DESC LIMIT ?
     """
-    return column(db.execute(query, [limit]))
+    return column(db.execute(query, [only_rules, limit]))
 
 
 def rules_for(db: Connection, scopes: Scopes, activities: Iterable[str], limit: int) -> list[int]:

@@ -75,5 +75,6 @@ def summaries(db: Connection, session: int) -> list[int]:
 
 
 def last_passage(db: Connection, session: int) -> list[int]:
-    query = "SELECT id FROM items WHERE session = ? AND source < 2 ORDER BY turn DESC, id DESC"
-    return column(db.execute(f"{query} LIMIT 1", [session]))
+    """The assistant's, if it has spoken."""
+    query = "SELECT id FROM items WHERE session = ? AND source < 2 ORDER BY source DESC, turn DESC"
+    return column(db.execute(f"{query}, id DESC LIMIT 1", [session]))
