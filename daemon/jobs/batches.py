@@ -30,9 +30,11 @@ def due_batches(db: Connection, llm: Llm) -> dict[int, Batch]:
             groups[recipient, one.scope].append(one)
     size, batches = batch_size(llm.window), {}
     for (recipient, _), group in groups.items():
-        ids = [id for one in reversed(group) for id in one.prompts]
-        may_fill_up = not all(one.is_over for one in group)
+        over = [id for one in reversed(group) if one.is_over for id in one.prompts]
+        going_on = [id for one in reversed(group) if not one.is_over for id in one.prompts]
+        ids = over + going_on
+        ids = ids[: max(len(over), len(ids) // size * size)]  # those going on wait for a full batch
         for start in range(0, len(ids), size):
-            if len(prompts := ids[start : start + size]) == size or not may_fill_up:
-                batches[prompts[-1]] = Batch(recipient, prompts)
+            prompts = ids[start : start + size]
+            batches[prompts[-1]] = Batch(recipient, prompts)
     return batches

@@ -120,7 +120,7 @@ def test_a_batch_spans_a_projects_conversations_and_holds_nothing_else(home, app
     for number in range(3):
         home.converse(app, f"Rename module {number}", days_ago=9 - number)
     home.converse(home.project("other"), "Paint the shed", days_ago=1)
-    home.converse(home.project("busy"), "Still at it")
+    home.converse(app, "Still at it")
     home.converse(hidden := home.project("hidden"), "Kept out later", days_ago=1)
     script = home.converse(app)
     script.append([script.record("user", "Said by a script", 1e9) | {"entrypoint": "sdk-cli"}])
@@ -129,8 +129,8 @@ def test_a_batch_spans_a_projects_conversations_and_holds_nothing_else(home, app
     home.configure(**llm.config)
     home.sync()
     assert list(map(prompts, llm.requests)) == [
-        ["Paint the shed"],
         ["Rename module 0", "Rename module 1", "Rename module 2"],
+        ["Paint the shed"],
     ]
 
 
