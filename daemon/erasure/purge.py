@@ -105,7 +105,8 @@ def purge(db: Connection, plan: Plan) -> None:
         memories.drop_source(db, id, message)
     touched = {stored.session for stored, _ in plan.messages.values()}
     erasing.clear_situations(db, touched)  # they may be pieces of the erased text
-    erasing.clear_injected_summaries(db, touched)
+    worked = {cell.session or 0 for cell in [*plan.actions.values(), *plan.cells]}
+    erasing.clear_injected(db, touched | worked)
     erasing.drop_edges(db, plan.messages)
     for stored, left in plan.messages.values():
         if left:
@@ -117,6 +118,7 @@ def purge(db: Connection, plan: Plan) -> None:
             sessions.drop_empty(db, [id])
             if not sessions.parts(db, session.uid):
                 injections.drop_session(db, session.uid)
+    erasing.clear_cursors(db)
     meta.start_epoch(db)
 
 

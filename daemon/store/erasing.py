@@ -58,12 +58,23 @@ def clear_situations(db: Connection, sessions: Iterable[int]) -> None:
     )
 
 
-def clear_injected_summaries(db: Connection, sessions: Iterable[int]) -> None:
-    """What a summary said when it was injected may be a piece of any message that it covers."""
+def clear_injected(db: Connection, sessions: Iterable[int]) -> None:
+    """A summary or a handoff, as it was injected, may hold a piece of anything in its session."""
     db.execute(
-        "UPDATE injections SET text = NULL WHERE item IN (SELECT id FROM items JOIN memories "
-        f"USING (id) WHERE type = 'summary' AND session IN {LIST})",
+        "UPDATE injections SET text = NULL "
+        f"WHERE item IN (SELECT id FROM items WHERE session IN {LIST})",
         [as_list(sessions)],
+    )
+
+
+def clear_cursors(db: Connection, file: int | None = None) -> None:
+    """A reader keeps the branch in its cursor. One that no session has any more was erased."""
+    db.execute(
+        "UPDATE files SET cursor = json_set(cursor, '$.reader.branch', NULL) "
+        f"WHERE {'id = ?' if file else '? IS NULL'} AND json_extract(cursor, '$.reader.branch') "
+        "NOT IN (SELECT branch FROM sessions WHERE branch NOT NULL) "
+        "AND json_extract(cursor, '$.reader.branch') NOT NULL",
+        [file],
     )
 
 

@@ -282,6 +282,7 @@ def test_every_column_of_text_is_erased_or_holds_nothing_that_was_said(tmp_path)
         "actions": "uid kind",
         "vectors": "vector",
         "injections": "session occasion reasons",
+        "notes": "path signature",
         "windows": "session",
     }
     Database(tmp_path / "new.db").close()
