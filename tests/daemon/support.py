@@ -1,5 +1,6 @@
 import contextlib
 import shutil
+import sqlite3
 import subprocess
 
 import pytest
@@ -29,3 +30,11 @@ def small_disk_for(home):
     finally:
         home.stop()
         subprocess.run(["umount", home.ours], check=True)
+
+
+def passages(home, word):
+    """Those of the messages that hold a word. A search shows a memory in place of its passage."""
+    home.sync()
+    query = "SELECT p.id FROM passages p JOIN messages g ON g.id = message WHERE instr(text, ?)"
+    with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db:
+        return [home.ask("show", id=id) for (id,) in db.execute(query, [word]).fetchall()]

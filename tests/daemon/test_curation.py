@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from benchmarks.harness import COMMAND
-from tests.daemon.support import summaries, the_memory
+from tests.daemon.support import passages, summaries, the_memory
 from tests.helpers import eventually, found, hits, injected, memories, refusal, said, statuses
 from tests.work.support import Worker
 
@@ -62,14 +62,8 @@ def test_a_change_made_after_the_clock_was_set_back_supersedes(home, app):
     }
 
 
-def saying(home, app, word):
-    """The statuses of the passages that hold a word."""
-    home.sync()
-    return [
-        home.ask("show", id=hit["id"])["status"]
-        for hit in hits(home, word, app, k=20)
-        if hit["kind"] == "passage" and word in hit["text"]
-    ]
+def saying(home, word):
+    return [passage["status"] for passage in passages(home, word)]
 
 
 def test_an_edit_retires_its_old_wording_and_an_edit_back_revives_it(home, app):
@@ -79,22 +73,22 @@ def test_an_edit_retires_its_old_wording_and_an_edit_back_revives_it(home, app):
     assert "8080" in summaries(home)[0]["text"]
     id = the_memory(home, "8080")["id"]
     home.run("edit", id, "Staging listens on port 9443.")
-    assert set(saying(home, app, "8080")) == {"superseded"}
+    assert set(saying(home, "8080")) == {"superseded"}
     (summary,) = summaries(home)
     assert summary["status"] == "active" and "8080" not in summary["text"]
     assert hits(home, "staging port 8080", app)[0]["id"] == id
     assert "8080" not in injected(home, "Which port does staging listen on?", app)
 
     home.ask("forget", matching="three times", cwd=app)  # which cuts the reply's passage anew
-    assert set(saying(home, app, "8080")) == {"superseded"}
+    assert set(saying(home, "8080")) == {"superseded"}
     home.run("edit", id, old)
-    assert set(saying(home, app, "8080")) == {"active"}
+    assert set(saying(home, "8080")) == {"active"}
 
 
 def test_adding_to_a_memory_retires_nothing(home, app):
     home.converse(app, "Fix the flaky login test before lunch today. " * 3 + MYSQL, days_ago=2)
     home.run("edit", the_memory(home, "MySQL")["id"], "We use MySQL, version 8.")
-    assert saying(home, app, "flaky") == ["active"]
+    assert saying(home, "flaky") == ["active"]
 
 
 def test_a_summary_outlasts_a_change_to_one_of_its_choices(home, app):

@@ -11,7 +11,7 @@ from benchmarks import version_1
 from benchmarks.harness import Home
 from claude_mem.daemon.store import migrations
 from claude_mem.daemon.store.backups import Backups
-from tests.daemon.support import small_disk_for, summaries, the_memory
+from tests.daemon.support import passages, small_disk_for, summaries, the_memory
 from tests.daemon.test_llm import llm, prompts  # noqa: F401
 from tests.helpers import exported, files_holding, found, injected, memories, said, statuses
 
@@ -85,9 +85,8 @@ def test_what_a_person_saved_edited_pinned_or_restored_is_untouched(upgraded):
 
 
 def test_an_edit_of_then_retires_its_old_wording(upgraded):
-    said = "SELECT p.id FROM passages p JOIN messages g ON g.id = message WHERE text LIKE '%Redis%'"
-    ((id,),) = query(upgraded.ours / "memory.db", said)
-    assert upgraded.ask("show", id=id)["superseded_by"] == the_memory(upgraded, "Sessions")["id"]
+    (passage,) = passages(upgraded, "Redis")
+    assert passage["superseded_by"] == the_memory(upgraded, "Sessions")["id"]
 
 
 def test_a_scripts_rule_is_archived_and_the_one_that_it_displaced_holds_again(upgraded):
