@@ -15,7 +15,7 @@ from ..capture.ignore import Ignore
 from ..capture.intake import open_session, take_back, take_in
 from ..capture.projects import folder_after, project_of, real_folder
 from ..capture.settings import Settings
-from ..store import files, scopes, sessions, visits
+from ..store import erasing, files, scopes, sessions, visits
 from ..store.database import Connection, Database
 
 CONFIG_WAIT_SECONDS = 20
@@ -73,6 +73,8 @@ class Capture:
                     self._store(db, replace(run, events=events), run.project, file.path)
                 _note_visit(db, run)
             files.advance(db, id, file._replace(ignored=list(ignored)), chunk)
+            if self.admission.tombstones.count and runs:
+                erasing.clear_cursors(db, id)
 
     def _runs(self, events: list[tuple[Session, Event]], ignore: Ignore, path: str) -> list[_Run]:
         runs: list[_Run] = []
