@@ -182,26 +182,26 @@ def run(kills: int, seed: int) -> Result:
 
 
 def run_upgrade(kills: int, seed: int) -> Result:
-    """Each store is killed five times: three before its daemon answers, and two after."""
+    """Each store is killed five times: as its backup begins, twice after that, and twice more
+    once the daemon answers."""
     chance, result = random.Random(seed), Result({}, {}, Counter())
     forgotten = ["zebrahost", "ibis", "quokka"]
     expected: Rows = {}
     with Home() as clean:
         version_1.install(clean)
-        with _starting(clean):
+        with _started(clean, "backed up"):
             migrating = _timed(lambda: _wait_for(clean.paths.socket.exists))
             deriving = _timed(clean.sync)
             add_rows(expected, clean, forgotten)
-    for _ in range(kills // 5):
+    moments = [("backing up", 0), ("backed up", migrating / 4), ("backed up", migrating)]
+    moments += [("answering", deriving)] * 2
+    for _ in range(kills // len(moments)):
         with Home() as home:
             version_1.install(home)
             old = _dump(home)
-            for number in range(5):
-                home.paths.socket.unlink(missing_ok=True)
-                with _starting(home):
-                    if number >= 3:
-                        _wait_for(home.paths.socket.exists)
-                    time.sleep(chance.uniform(0, migrating if number < 3 else deriving))
+            for since, seconds in moments:
+                with _started(home, since):
+                    time.sleep(chance.uniform(0, seconds))
                 result.cut_short[_stage(home, old)] += 1
             add_rows(result.found, home, forgotten)
         for name, rows in expected.items():
@@ -210,13 +210,19 @@ def run_upgrade(kills: int, seed: int) -> Result:
 
 
 @contextlib.contextmanager
-def _starting(home: Home) -> Iterator[None]:
-    """From the moment that the daemon opens the store, to its kill."""
-    for opened in home.ours.glob("memory.db-shm"):  # SQLite makes it anew
-        opened.unlink()
+def _started(home: Home, until: str) -> Iterator[None]:
+    """Start a daemon, wait until it is that far, and in the end kill it."""
+    folder = home.ours / "backups"
+    earlier = set(folder.glob("memory-*"))
+    signs = {
+        "backing up": folder.exists,
+        "backed up": lambda: bool(set(folder.glob("memory-*")) - earlier),
+        "answering": home.paths.socket.exists,
+    }
+    home.paths.socket.unlink(missing_ok=True)
     with subprocess.Popen(DAEMON_COMMAND, env=home.env) as daemon:
         try:
-            _wait_for((home.ours / "memory.db-shm").exists)
+            _wait_for(lambda: signs[until]() or signs["answering"]())
             yield
         finally:
             daemon.kill()
@@ -232,7 +238,7 @@ def _stage(home: Home, old: tuple[int, list[str]]) -> str:
             "SELECT 1 FROM messages WHERE NOT split OR extracted < 1 "
             "UNION SELECT 1 FROM sessions WHERE unsummarized_from NOT NULL"
         ).fetchone()
-    return "deriving again" if is_left else "before or after deriving"
+    return "deriving again" if is_left else "after deriving"
 
 
 def _dump(home: Home) -> tuple[int, list[str]]:
