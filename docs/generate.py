@@ -27,7 +27,7 @@ def pages() -> dict[str, str]:
 
 `claude-mem init` writes `config.toml`, and `claude-mem status` shows where. The file is UTF-8 and
 has no sections. An unknown key or a wrong value is an error that names the file and the key; until
-it is mended, a running daemon goes on capturing with the last good config.
+it is mended, nothing is captured, and hooks use the last good config. Capture then catches up.
 
 `CLAUDE_MEM_HOME` moves config, data, logs and socket into one folder.
 
