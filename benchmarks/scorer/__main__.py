@@ -18,15 +18,14 @@ from benchmarks.replay import measures
 from benchmarks.replay.history import History, is_set_aside, names
 from benchmarks.scorer import fit, record, rescore
 from benchmarks.scorer.cases import Case
-from claude_mem.daemon.recall.scorer import WEIGHTS_FILE, Scorer
+from claude_mem.daemon.recall.scorer import TREES_FILE, WEIGHTS_FILE, Scorer
 from claude_mem.tasks.models.serving import Embedder
 
 QUESTIONS = "questions"
 FLOORS = (0.25, 0.35, 0.45, 0.55, 0.65)
 # What a case counts for, by its kind; a prompt of a real history counts for 1.
-SHARE = {"coding": 1.5, "another repository": 0.7, "short memories": 0.7, "rules": 0.7}
+SHARE = {"coding": 1.5, "another repository": 1.5, "short memories": 0.7, "rules": 0.7}
 RANKING_PULL = {"prompt": 5.0, "search": 100.0}
-ODDS_PULL = 2.0
 
 
 def save_cases(data: Path, folder: Path, wanted: list[str]) -> None:
@@ -49,29 +48,23 @@ class Fitting:
         self.recordings = dict(sorted(loaded.items()))
         real = [case for one in self.recordings.values() for case in one.prompts if case.items]
         made_up = [case for one in self.recordings.values() for case in one.openings]
-        under_way = [case.moment for case in real if not case.moment["first prompt"]]
+        moments = [case.moment for case in real]
         asked = self.questions["prompt"]
         self.cases = {
-            "prompt": real + made_up + asked + fit.later_in_a_conversation(asked, under_way),
+            "prompt": real + made_up + asked + fit.later_in_a_conversation(asked, moments),
             "search": self.questions["search"],
         }
         self.scorer = cache(self._scorer)
 
-    def weights(self, purpose: str, without: str = "") -> dict[str, fit.Weights]:
-        cases = [
-            (case, SHARE.get(case.kind, 1.0))
-            for case in self.cases[purpose]
-            if _owner(case.group) != without
-        ]
+    def weighed(self, purpose: str, without: str = "") -> list[tuple[Case, float]]:
+        cases = (case for case in self.cases[purpose] if _owner(case.group) != without)
+        return [(case, SHARE.get(case.kind, 1.0)) for case in cases]
+
+    def _scorer(self, purpose: str, without: str = "") -> Scorer:
+        cases = self.weighed(purpose, without)
         labelled = [one for one in cases if one[0].helps is not None]
         ranking = fit.fit_ranking(labelled, RANKING_PULL[purpose])
-        found = {"ranking": ranking, "odds": fit.fit_odds(cases, ranking, ODDS_PULL)}
-        if not without:
-            found["odds with any embedder"] = fit.fit_odds(cases, ranking, ODDS_PULL, True)
-        return found
-
-    def _scorer(self, purpose: str, without: str) -> Scorer:
-        return fit.as_scorer(**self.weights(purpose, without))
+        return Scorer(ranking, fit.fit_trees(cases, ranking))
 
     def report_replays(self) -> None:
         shown = ("Helped", "Helped: rule", "Wanted", "Quiet", "Characters for a prompt")
@@ -124,7 +117,16 @@ def _share(values: list[bool]) -> str:
 def write_weights(fitting: Fitting) -> None:
     model = rescore.CONFIG.embedding_model
     embedder = Embedder(model, CACHE / "claude-mem/models")
-    fitted = {purpose: fitting.weights(purpose) for purpose in ("search", "prompt")}
+    scorers = {purpose: fitting.scorer(purpose) for purpose in ("search", "prompt")}
+    trees = {
+        purpose: {
+            "default": scorer.trees,
+            "any embedder": fit.fit_trees(fitting.weighed(purpose), scorer.ranking, True),
+        }
+        for purpose, scorer in scorers.items()
+    }
+    TREES_FILE.write_text(json.dumps(trees, separators=(",", ":")) + "\n", encoding="utf-8")
+    fitted = {purpose: scorer.ranking for purpose, scorer in scorers.items()}
     head = json.dumps({"embedder": model, **fitted}, indent=1).removesuffix("\n}")
     probe = json.dumps(fit.fit_continuation(embedder.query))
     WEIGHTS_FILE.write_text(f'{head},\n "continuation": {probe}\n}}\n', encoding="utf-8")

@@ -1,7 +1,7 @@
 """A prompt or a question with its candidates, as the scorer saw them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -49,9 +49,15 @@ class Case:
         names, rows = self.table
         return rows @ np.array([ranking.get(name, float(name == SETTINGS)) for name in names])
 
-    def hit(self, at: int) -> Hit:
+    def hit(self, at: int, score: float = 0) -> Hit:
         features = {name: float(one[at]) for name, one in self.columns.items() if one[at]}
-        return Hit(self.items[at], features)
+        settings = features.pop(SETTINGS, 0)
+        return Hit(self.items[at], features, {"fitted": score - settings, "freshness": settings})
+
+    def best(self, ranking: dict[str, float], count: int, told: Collection[int] = ()) -> list[Hit]:
+        scores = self.scores(ranking) if self.items else np.zeros(0)
+        order = [at for at in np.argsort(-scores) if self.items[at].id not in told]
+        return [self.hit(at, scores[at]) for at in order[:count]]
 
 
 class Recorder:
@@ -100,7 +106,7 @@ class Recorder:
             name: np.array([hit.features.get(name, 0) for hit in hits], np.float32)
             for name in names
         }
-        unweighted = Scorer({}, {})
+        unweighted = Scorer({}, [])
         columns[SETTINGS] = np.array(
             [unweighted.scored(hit, found.moment, config, time.time()).score for hit in hits]
         )

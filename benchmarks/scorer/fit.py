@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, logsumexp
+from scipy.special import logsumexp
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.scorer.cases import SETTINGS, Case
 from benchmarks.scorer.record import examples, openings
-from claude_mem.daemon.recall.scorer import Scorer, odds_features
+from claude_mem.daemon.recall.scorer import JUDGED, odds_features
+from claude_mem.daemon.recall.trees import Tree
 
 Weights = dict[str, float]
 
@@ -38,8 +40,17 @@ PRIOR = {
     "not current": -0.8,
     "cure": 6.0,
 }
-NEWTON_STEPS = 12
-ODDS_PRIOR = {"best: cure": 6.0}
+# More of these can only raise the probability, or only lower it.
+DIRECTIONS = dict.fromkeys(
+    ["cosine", "meaning", "words", "share matched", "exact", "rule for this", "same branch"], 1
+) | {
+    "best score": 1,
+    "cosine lead of its own turns": -1,
+    "share matched by its own turns": -1,
+    "names something unheard of": -1,
+    "only repeats the prompt": -1,
+    "replies so far": -1,
+}
 # With another embedder a cosine means something else, and the probe has no vector.
 OF_THE_DEFAULT_EMBEDDER = ("cosine", "continues")
 
@@ -68,40 +79,50 @@ def fit_ranking(cases: Iterable[tuple[Case, float]], pull: float) -> Weights:
     return _minimized(loss, names, PRIOR, pull)
 
 
-def fit_odds(
-    cases: Sequence[tuple[Case, float]], ranking: Weights, pull: float, any_embedder: bool = False
-) -> Weights:
-    """Whether the past bears on a moment, from the moment and its best candidate."""
+def fit_trees(
+    cases: Sequence[tuple[Case, float]], ranking: Weights, any_embedder: bool = False
+) -> list[Tree]:
+    """Whether the past bears on a moment, from the moment and its best candidates."""
     cases = [(case, weight) for case, weight in cases if case.items]
-    best = [case.hit(int(case.scores(ranking).argmax())) for case, _ in cases]
-    rows = [
-        odds_features(hit.features, case.moment) for hit, (case, _) in zip(best, cases, strict=True)
-    ]
-    barred = (SETTINGS, *OF_THE_DEFAULT_EMBEDDER) if any_embedder else (SETTINGS,)
-    names = {*ODDS_PRIOR, *(name for row in rows for name in row)}
-    names = sorted(name for name in names if not any(word in name for word in barred))
-    x = np.array([[row.get(name, 0) for name in names] for row in rows])
-    offset = np.array([hit.features.get(SETTINGS, 0) for hit in best])
+    rows = [odds_features(case.best(ranking, JUDGED), case.moment) for case, _ in cases]
+    barred = OF_THE_DEFAULT_EMBEDDER if any_embedder else ()
+    names = sorted({name for row in rows for name in row if not any(one in name for one in barred)})
+    model = HistGradientBoostingClassifier(
+        learning_rate=0.06,
+        max_iter=200,
+        max_depth=4,
+        l2_regularization=5,
+        max_features=0.3,
+        max_bins=48,
+        monotonic_cst=[DIRECTIONS.get(name.rpartition(": ")[2], 0) for name in names],
+        early_stopping=False,
+        random_state=0,
+    )
     y, weights = np.array([(case.welcome, weight) for case, weight in cases], float).T
+    model.fit([[row.get(name, 0) for name in names] for row in rows], y, weights)
 
-    # A cosine varies by tenths, and the bias is free.
-    pulls = pull * np.array([0.001 if "cosine" in name or name == "bias" else 1 for name in names])
-    w, centre = np.zeros(len(names)), np.array([ODDS_PRIOR.get(name, 0.0) for name in names])
-    for _ in range(NEWTON_STEPS):
-        p = expit(x @ w + offset)
-        curvature = (x.T * (weights * p * (1 - p))) @ x + np.diag(pulls)
-        w -= np.linalg.solve(curvature, (weights * (p - y)) @ x + pulls * (w - centre))
-    return _named(names, w)
+    def written(nodes: np.ndarray, at: int = 0) -> Tree:
+        if (node := nodes[at])["is_leaf"]:
+            return [round(float(node["value"]), 3)]
+        sides = [node["left"], node["right"]]
+        below, above = (written(nodes, side) for side in sides)
+        mean = np.average([below[0], above[0]], weights=nodes["count"][sides])
+        feature, threshold = names[node["feature_idx"]], float(node["num_threshold"])
+        return [round(float(mean), 3), feature, float(f"{threshold:.4g}"), below, above]
+
+    base = [round(model._baseline_prediction.item(), 3)]
+    return [base, *(written(tree.nodes) for (tree,) in model._predictors)]
 
 
 def later_in_a_conversation(cases: Iterable[Case], moments: Sequence[dict]) -> list[Case]:
-    """The same questions, asked at a point that a real conversation had come to."""
-    chance = random.Random(0)
-    names = ("first prompt", "prompts so far", "replies so far", "files in play")
+    """The same questions, asked where a real conversation turned to something new."""
+    chance, lead = random.Random(0), "cosine lead of its own turns"
+    turning = [one for one in moments if not one["first prompt"] and one.get(lead, 0) < 0.1]
+    names = ("first prompt", "prompts so far", "replies so far", "files in play", lead)
     return [
-        replace(case, moment=case.moment | {name: moment[name] for name in names})
+        replace(case, moment=case.moment | {name: moment.get(name, 0) for name in names})
         for case in cases
-        for moment in [chance.choice(moments)]
+        for moment in [chance.choice(turning)]
         if case.items
     ]
 
@@ -118,7 +139,7 @@ def fit_continuation(embed: Callable[[str], np.ndarray]) -> list[float]:
     return [round(float(one), 2) for one in (*model.coef_[0], *model.intercept_)]
 
 
-def _minimized(loss: Callable, names: list[str], prior: Weights, pull) -> Weights:
+def _minimized(loss: Callable, names: list[str], prior: Weights, pull: float) -> Weights:
     centre = np.array([prior.get(name, 0.0) for name in names])
 
     def penalized(w: np.ndarray) -> tuple[float, np.ndarray]:
@@ -126,13 +147,5 @@ def _minimized(loss: Callable, names: list[str], prior: Weights, pull) -> Weight
         return value + np.sum(pull * (w - centre) ** 2) / 2, slope + pull * (w - centre)
 
     found = minimize(penalized, centre, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
-    return _named(names, found)
-
-
-def _named(names: list[str], weights: np.ndarray) -> Weights:
-    pairs = zip(names, weights.tolist(), strict=True)
+    pairs = zip(names, found.tolist(), strict=True)
     return {name: round(weight, 3) for name, weight in pairs if abs(weight) > 0.005}
-
-
-def as_scorer(ranking: Weights, odds: Weights) -> Scorer:
-    return Scorer(ranking, odds | {f"best: {SETTINGS}": 1.0})

@@ -3,39 +3,28 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from benchmarks.replay.measures import Replay
 from benchmarks.scorer.cases import Case
 from benchmarks.scorer.record import Recording
 from claude_mem.client.config import Config
 from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.hits import Hit, distinct
-from claude_mem.daemon.recall.scorer import Scorer
+from claude_mem.daemon.recall.scorer import JUDGED, Scorer
 from claude_mem.daemon.store.items import Item
 
 CONFIG = Config()
 
 
 def best_hits(case: Case, scorer: Scorer, count: int, told: Collection[int] = ()) -> list[Hit]:
-    if not case.items:
-        return []
-    score = case.scores(scorer.ranking)
-    order = [at for at in np.argsort(-score) if case.items[at].id not in told][: 2 * count]
-    return distinct((replace(case.hit(at), parts={"": score[at]}) for at in order), count)
+    return distinct(case.best(scorer.ranking, 2 * count, told), count)
 
 
 def injection(
     case: Case, scorer: Scorer, floor: float, told: Collection[int] = ()
 ) -> tuple[str, list[Item]]:
-    if not any(
-        hit.probability >= floor
-        for hit in scorer.judged(best_hits(case, scorer, 1, told), case.moment)
-    ):
-        return "", []
-    hits = scorer.judged(best_hits(case, scorer, CONFIG.max_items, told), case.moment)
+    hits = scorer.judged(best_hits(case, scorer, max(JUDGED, CONFIG.max_items), told), case.moment)
     passed = [hit.item for hit in hits if hit.probability >= floor and hit.item.text]
-    return compose(passed, CONFIG.max_tokens, case.terms)
+    return compose(passed[: CONFIG.max_items], CONFIG.max_tokens, case.terms)
 
 
 def replayed(recording: Recording, scorer: Scorer, floor: float) -> Replay:

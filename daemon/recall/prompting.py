@@ -18,7 +18,7 @@ from .conversation import Conversation
 from .handoff import handoff_text
 from .hits import Hit, by_score, distinct, with_successors
 from .query import Query, weigh_terms
-from .scorer import Scorer, continues
+from .scorer import JUDGED, Scorer, continues
 from .search import Searcher, embedding
 
 POOL = 30
@@ -42,9 +42,9 @@ def recall_for(
         for hit in with_successors(db, scored, conversation.may_see)
         if conversation.is_current(hit.item) and conversation.lacks(hit.item)
     ]
-    best = distinct(news, config.max_items + 2)
+    best = distinct(news, max(JUDGED, config.max_items) + 2)
     hits = [hit for hit in best if not conversation.has_instruction(hit.item)]
-    return scorer.judged(hits[: config.max_items], found.moment)
+    return scorer.judged(hits, found.moment)[: config.max_items]
 
 
 def candidates_for(

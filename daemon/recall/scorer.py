@@ -1,10 +1,12 @@
 """The fitted model: a score that orders candidates, and the probability that each one helps.
 
-Both are sums of weighted features. `python -m benchmarks.scorer` fits the weights in scorer.json.
+The score is a weighted sum of a candidate's features. Boosted trees read the moment and the best
+candidates for the probability. `python -m benchmarks.scorer` fits both.
 """
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Self
@@ -17,13 +19,23 @@ from ..store.items import Item, Memory
 from .features import Features
 from .hits import Hit
 from .periods import DAY
+from .trees import Tree, shares
 
 WEIGHTS_FILE = Path(__file__).with_name("scorer.json")
+TREES_FILE = Path(__file__).with_name("scorer_trees.json")
+JUDGED = 5  # the hits that the trees see
+CURE = 6.0  # log odds for an error that a cure matches; too few prompts have one to fit it
 DISMISSAL, MISSING_FILE = -2.0, -1.0  # what each "not useful", and a file that has gone, cost
 COMPANY = 0.3  # how fast a hit's probability falls with its gap to the best score
 SUREST = 0.999
 _SETTINGS = {"freshness", "importance", "use"}
-_DEMOTIONS = ("dismissed", "names a missing file")
+_DEMOTIONS = {"dismissed", "names a missing file"}
+_UNFITTED = {*_SETTINGS, *_DEMOTIONS, "reranker"}
+_POOLED = (
+    *("cosine", "meaning", "words", "share matched", "exact", "conversation"),
+    *("same branch", "same files", "last conversation"),
+    *("memory", "rule for this", "said by the user", "interim"),
+)
 
 Purpose = Literal["search", "prompt"]
 
@@ -31,12 +43,12 @@ Purpose = Literal["search", "prompt"]
 @dataclass(frozen=True)
 class Scorer:
     ranking: Features
-    odds: Features
+    trees: Sequence[Tree]
 
     @classmethod
     def for_purpose(cls, purpose: Purpose, embedder: str | None) -> Self:
-        odds = "odds" if embedder == _fitted["embedder"] else "odds with any embedder"
-        return cls(_fitted[purpose]["ranking"], _fitted[purpose][odds])
+        trees = _trees[purpose]["default" if embedder == _fitted["embedder"] else "any embedder"]
+        return cls(_fitted[purpose], trees)
 
     def scored(self, hit: Hit, moment: Features, config: Config, now: float) -> Hit:
         parts = _weighted(ranking_features(hit.features, moment), self.ranking)
@@ -47,7 +59,8 @@ class Scorer:
         if not hits:
             return []
         best = hits[0]
-        odds = _weighted(odds_features(best.features, moment), self.odds)
+        odds = shares(self.trees, odds_features(hits, moment))
+        odds["cure"] = CURE * best.features.get("cure", 0)
         odds |= {name: best.parts[name] for name in best.parts.keys() & _SETTINGS}
         # That is the chance that the past bears on the moment. A hit has a share of it.
         chance = min(replace(best, odds=odds).probability, SUREST)
@@ -76,25 +89,18 @@ def ranking_features(hit: Features, moment: Features) -> Features:
     }
 
 
-def odds_features(best: Features, moment: Features) -> Features:
-    """Those of the moment, and of the best candidate."""
-    memory, matched = best.get("memory", 0), best.get("share matched", 0)
-    asking = max(moment["question"], moment["looks back"])
-    return (
-        {"bias": 1.0}
-        | moment
-        | {f"best: {name}": value for name, value in ranking_features(best, moment).items()}
-        | {
-            # A memory has few words, so sharing any says more, and a short prompt is its equal.
-            "best: share matched by a memory": memory * math.sqrt(matched),
-            "best: cosine of a memory": memory * (best.get("cosine", 0) - 0.7),
-            "best: cosine, for a question": asking * (best.get("cosine", 0) - 0.7),
-            "length of the prompt, for a memory": memory * moment["length of the prompt"],
-            "prompts so far, for a memory": memory * moment.get("prompts so far", 0),
-            "replies so far, for a memory": memory * moment.get("replies so far", 0),
-            "replies so far, for a question": asking * moment.get("replies so far", 0),
-        }
-    )
+def odds_features(hits: Sequence[Hit], moment: Features) -> Features:
+    """Those of the moment, of the best hit, and of the first few together."""
+    best, first = hits[0], hits[:JUDGED]
+    columns = {name: [hit.features.get(name, 0) for hit in first] for name in _POOLED}
+    return {
+        **moment,
+        **{f"best: {name}": value for name, value in best.features.items()},
+        **{f"highest: {name}": max(values) for name, values in columns.items()},
+        **{f"mean: {name}": sum(values) / len(values) for name, values in columns.items()},
+        "best score": _fitted_score(best),
+        "lead of the best": _fitted_score(best) - _fitted_score(first[-1]),
+    }
 
 
 def continues(prompt: Vector, embedder: str) -> float:
@@ -102,6 +108,10 @@ def continues(prompt: Vector, embedder: str) -> float:
     if embedder != _fitted["embedder"]:
         return 0.0
     return 1 / (1 + math.exp(-float(prompt @ _continuation[:-1] + _continuation[-1])))
+
+
+def _fitted_score(hit: Hit) -> float:
+    return sum(part for name, part in hit.parts.items() if name not in _UNFITTED)
 
 
 def _log_odds(chance: float) -> float:
@@ -131,4 +141,5 @@ def _adjustments(item: Item, config: Config, now: float) -> Features:
 
 
 _fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+_trees = json.loads(TREES_FILE.read_text(encoding="utf-8"))
 _continuation = np.array(_fitted["continuation"], np.float32)

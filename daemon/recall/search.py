@@ -20,7 +20,7 @@ from .candidates import Candidates, Request, gather
 from .filters import Where
 from .hits import Hit, by_score, distinct, with_successors
 from .query import Query
-from .scorer import Scorer
+from .scorer import JUDGED, Scorer
 
 GIVE_WAY_SECONDS = 0.1
 MODEL_WAIT_SECONDS = 30
@@ -55,7 +55,8 @@ class Searcher:
             hits = distinct(by_score(scored), pool)
             if config.reranker_model and not fast and self.models.reranker(config.reranker_model):
                 hits = self._reranked(hits[:RERANKED], query, config) + hits[RERANKED:]
-            return scorer.judged(distinct(with_successors(db, hits, wanted), count), found.moment)
+            hits = distinct(with_successors(db, hits, wanted), max(JUDGED, count))
+        return scorer.judged(hits, found.moment)[:count]
 
     def candidates(self, db: Connection, request: Request, where: Where) -> Candidates:
         vector = embedding(self.models.embedder, request.query.text)
