@@ -17,7 +17,9 @@ _IDENTIFIER = re.compile(r"`([^`\n]{5,60})`|\b(\w*[a-z][A-Z]\w+|\w+_\w+|[\w-]+\.
 
 def rediscovered(history: History, recording: Recording) -> Iterator[Case]:
     """Prompts that the past bears on, but for which no label names a candidate."""
-    spread = Counter(one for past in history.sessions for one in _identifiers(_text(past["events"])))
+    spread = Counter(
+        one for past in history.sessions for one in _identifiers(_text(past["events"]))
+    )
     most = max(3, COMMON * len(history.sessions))
     prompts = (moment for moment in recording.replay.moments if moment.kind == "prompt")
     for moment, case in zip(prompts, recording.prompts, strict=True):

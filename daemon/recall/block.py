@@ -1,5 +1,6 @@
 """The block of text that a conversation is given."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -104,8 +105,16 @@ def _cut(item: Item, words: Mapping[str, float], tokens: int) -> str:
         return shorten(_text(item), tokens)
     pieces = [_plain(piece) for piece in sentences(item.text)]
     own = [sum(words.get(term, 0) for term in set(terms(piece))) for piece in pieces]
-    # An answer often follows the sentence that names its subject.
-    worth = [score + 0.5 * before for score, before in zip(own, [0, *own], strict=False)]
+    # An answer often follows the sentence that names its subject. Content also tends to stand
+    # early, in long sentences, and beside identifiers.
+    worth = [
+        score
+        + 0.3 * before
+        + 0.4 * min(piece.count("`"), 6)
+        + math.log1p(len(piece))
+        - 3 * at / len(pieces)
+        for at, (piece, score, before) in enumerate(zip(pieces, own, [0, *own], strict=False))
+    ]
     chosen: dict[int, str] = {}
     for at in sorted(range(len(pieces)), key=lambda at: -worth[at]):
         if (cost := count_tokens(pieces[at]) + 2) <= tokens:

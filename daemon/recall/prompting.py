@@ -4,7 +4,7 @@ in it, and the handoff of work that it continues."""
 import time
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .candidates import Candidates, Request, gather
 from .conversation import Conversation
 from .handoff import handoff_text
 from .hits import Hit, by_score, distinct, with_successors
+from .periods import DAY
 from .query import Query, weigh_terms
 from .scorer import JUDGED, Scorer, continues
 from .search import Searcher, embedding
@@ -26,6 +27,7 @@ EARLIER_TERMS = 30
 RULES = 8
 ASKED_FOR = 0.4  # the probability at which the rules for an activity become candidates
 LATEST, ON_THE_BRANCH = 3, 2  # conversations whose handoff is a candidate
+STILL_OPEN_DAYS = 30  # older work is continued only on its branch
 MODEL_WAIT_SECONDS = 1.5
 
 
@@ -120,7 +122,9 @@ def _endings(db: Connection, conversation: Conversation, config: Config) -> set[
     def with_work(sessions: Iterable[recalling.Past], count: int) -> list[int]:
         return list(islice((one.id for one in sessions if recalling.has_work(db, one.id)), count))
 
-    chosen = with_work(conversation.past(db, config), LATEST)
+    since = time.time() - STILL_OPEN_DAYS * DAY
+    recent = takewhile(lambda one: one.last_time > since, conversation.past(db, config))
+    chosen = with_work(recent, LATEST)
     if branch:
         on_the_branch = (one for one in conversation.past(db, config) if one.branch == branch)
         chosen += with_work(on_the_branch, ON_THE_BRANCH)

@@ -13,11 +13,12 @@ class Past(NamedTuple):
     id: int
     branch: str | None
     last_turn: int
+    last_time: float
 
 
 def latest_sessions(db: Connection, scopes: Scopes, limit: int) -> list[Past]:
     query = (
-        f"SELECT id, branch, last_turn FROM sessions WHERE {in_scopes(scopes)} "
+        f"SELECT id, branch, last_turn, last_time FROM sessions WHERE {in_scopes(scopes)} "
         "ORDER BY last_time DESC LIMIT ?"
     )
     return [Past(*row) for row in db.execute(query, [limit])]
