@@ -1,7 +1,8 @@
 """Fit the scorer, and report it with each project left out in turn.
 
     python -m benchmarks.scorer DATA FOLDER record [NAME ...]   # minutes; FOLDER keeps the cases
-    python -m benchmarks.scorer DATA FOLDER fit                 # writes scorer.json
+    python -m benchmarks.scorer DATA FOLDER fit                 # writes the weights
+    python -m benchmarks.scorer DATA FOLDER report
 
 The histories that are set aside are never recorded.
 """
@@ -10,6 +11,7 @@ import json
 import pickle
 import sys
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -18,14 +20,16 @@ from benchmarks.replay import measures
 from benchmarks.replay.history import History, is_set_aside, names
 from benchmarks.scorer import fit, record, rescore
 from benchmarks.scorer.cases import Case
+from benchmarks.scorer.hindsight import rediscovered
 from claude_mem.daemon.recall.scorer import TREES_FILE, WEIGHTS_FILE, Scorer
 from claude_mem.tasks.models.serving import Embedder
 
 QUESTIONS = "questions"
 FLOORS = (0.25, 0.35, 0.45, 0.55, 0.65)
-# What a case counts for, by its kind; a prompt of a real history counts for 1.
-SHARE = {"coding": 1.5, "another repository": 1.5, "short memories": 0.7, "rules": 0.7}
-RANKING_PULL = {"prompt": 5.0, "search": 100.0}
+# What a case counts for, by its kind; any other counts for 1.
+IN_RANKING = {"coding": 4, "short memories": 0.2, "rules": 0.3, "continue": 0.3, "hindsight": 0.3}
+IN_TREES = {"coding": 5, "another repository": 1.5, "short memories": 0.7}
+RANKING_PULL = {"prompt": 8.0, "search": 1000.0}
 
 
 def save_cases(data: Path, folder: Path, wanted: list[str]) -> None:
@@ -42,7 +46,7 @@ def save_cases(data: Path, folder: Path, wanted: list[str]) -> None:
 
 
 class Fitting:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, data: Path, folder: Path) -> None:
         loaded = {file.stem: pickle.loads(file.read_bytes()) for file in folder.glob("*.cases")}
         self.questions = loaded.pop(QUESTIONS)
         self.recordings = dict(sorted(loaded.items()))
@@ -50,21 +54,23 @@ class Fitting:
         made_up = [case for one in self.recordings.values() for case in one.openings]
         moments = [case.moment for case in real]
         asked = self.questions["prompt"]
-        self.cases = {
-            "prompt": real + made_up + asked + fit.later_in_a_conversation(asked, moments),
-            "search": self.questions["search"],
-        }
+        self.cases = {"prompt": real + made_up + asked, "search": self.questions["search"]}
+        self.under_way = {"prompt": fit.later_in_a_conversation(asked, moments), "search": []}
+        found_again = (
+            rediscovered(History.load(data, name), one) for name, one in self.recordings.items()
+        )
+        self.hindsight = {"prompt": list(chain.from_iterable(found_again)), "search": []}
         self.scorer = cache(self._scorer)
 
-    def weighed(self, purpose: str, without: str = "") -> list[tuple[Case, float]]:
-        cases = (case for case in self.cases[purpose] if _owner(case.group) != without)
-        return [(case, SHARE.get(case.kind, 1.0)) for case in cases]
+    def _scorer(self, purpose: str, without: str = "", any_embedder: bool = False) -> Scorer:
+        def weighed(cases: list[Case], shares: dict[str, float]) -> list[tuple[Case, float]]:
+            return [(one, shares.get(one.kind, 1)) for one in cases if _owner(one.group) != without]
 
-    def _scorer(self, purpose: str, without: str = "") -> Scorer:
-        cases = self.weighed(purpose, without)
-        labelled = [one for one in cases if one[0].helps is not None]
-        ranking = fit.fit_ranking(labelled, RANKING_PULL[purpose])
-        return Scorer(ranking, fit.fit_trees(cases, ranking))
+        cases = self.cases[purpose]
+        labelled = [case for case in cases if case.helps is not None] + self.hindsight[purpose]
+        ranking = fit.fit_ranking(weighed(labelled, IN_RANKING), RANKING_PULL[purpose])
+        cases = cases + self.under_way[purpose]
+        return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))
 
     def report_replays(self) -> None:
         shown = ("Helped", "Helped: rule", "Wanted", "Quiet", "Characters for a prompt")
@@ -121,7 +127,7 @@ def write_weights(fitting: Fitting) -> None:
     trees = {
         purpose: {
             "default": scorer.trees,
-            "any embedder": fit.fit_trees(fitting.weighed(purpose), scorer.ranking, True),
+            "any embedder": fitting.scorer(purpose, any_embedder=True).trees,
         }
         for purpose, scorer in scorers.items()
     }
@@ -136,8 +142,9 @@ if __name__ == "__main__":
     data, folder, action, *wanted = sys.argv[1:]
     if action == "record":
         save_cases(Path(data), Path(folder), wanted)
+    elif action == "fit":
+        write_weights(Fitting(Path(data), Path(folder)))
     else:
-        fitting = Fitting(Path(folder))
-        write_weights(fitting)
+        fitting = Fitting(Path(data), Path(folder))
         fitting.report_replays()
         fitting.report_questions()

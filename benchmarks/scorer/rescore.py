@@ -9,6 +9,7 @@ from benchmarks.scorer.record import Recording
 from claude_mem.client.config import Config
 from claude_mem.daemon.recall.block import compose
 from claude_mem.daemon.recall.hits import Hit, distinct
+from claude_mem.daemon.recall.prompting import tokens_for
 from claude_mem.daemon.recall.scorer import JUDGED, Scorer
 from claude_mem.daemon.store.items import Item
 
@@ -24,7 +25,8 @@ def injection(
 ) -> tuple[str, list[Item]]:
     hits = scorer.judged(best_hits(case, scorer, max(JUDGED, CONFIG.max_items), told), case.moment)
     passed = [hit.item for hit in hits if hit.probability >= floor and hit.item.text]
-    return compose(passed[: CONFIG.max_items], CONFIG.max_tokens, case.terms)
+    tokens = tokens_for(bool(case.moment.get("question")), CONFIG)
+    return compose(passed[: CONFIG.max_items], tokens, case.terms)
 
 
 def replayed(recording: Recording, scorer: Scorer, floor: float) -> Replay:

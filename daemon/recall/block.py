@@ -105,14 +105,9 @@ def _cut(item: Item, words: Mapping[str, float], tokens: int) -> str:
         return shorten(_text(item), tokens)
     pieces = [_plain(piece) for piece in sentences(item.text)]
     own = [sum(words.get(term, 0) for term in set(terms(piece))) for piece in pieces]
-    # An answer often follows the sentence that names its subject. Content also tends to stand
-    # early, in long sentences, and beside identifiers.
+    # An answer often follows the sentence that names its subject.
     worth = [
-        score
-        + 0.3 * before
-        + 0.4 * min(piece.count("`"), 6)
-        + math.log1p(len(piece))
-        - 3 * at / len(pieces)
+        score + 0.3 * before + _content(piece, at / len(pieces))
         for at, (piece, score, before) in enumerate(zip(pieces, own, [0, *own], strict=False))
     ]
     chosen: dict[int, str] = {}
@@ -124,3 +119,8 @@ def _cut(item: Item, words: Mapping[str, float], tokens: int) -> str:
             break
     gaps = {at: "… " if at and at - 1 not in chosen else "" for at in chosen}
     return _plain(" ".join(gaps[at] + chosen[at] for at in sorted(chosen)))
+
+
+def _content(sentence: str, position: float) -> float:
+    """It tends to stand early in a passage, in long sentences, and beside identifiers."""
+    return 0.4 * min(sentence.count("`"), 6) + math.log1p(len(sentence)) - 3 * position

@@ -23,6 +23,7 @@ from .scorer import JUDGED, Scorer, continues
 from .search import Searcher, embedding
 
 POOL = 30
+LEAST_BUDGET = 100  # tokens
 EARLIER_TERMS = 30
 RULES = 8
 ASKED_FOR = 0.4  # the probability at which the rules for an activity become candidates
@@ -105,6 +106,11 @@ def candidates_for(
         ],
         moment,
     )
+
+
+def tokens_for(is_question: bool, config: Config) -> int:
+    """An answer is worth more room than a reminder that nobody asked for."""
+    return config.max_tokens if is_question else max(LEAST_BUDGET, config.max_tokens * 3 // 4)
 
 
 def written_out(db: Connection, hit: Hit, tokens: int) -> Hit:

@@ -12,7 +12,7 @@ from ..recall.brief import brief_for
 from ..recall.conversation import Asker, Conversation
 from ..recall.hits import Hit
 from ..recall.instructions import Instructions
-from ..recall.prompting import recall_for, written_out
+from ..recall.prompting import recall_for, tokens_for, written_out
 from ..recall.query import parse_prompt
 from ..store import injections
 from ..store.database import Connection
@@ -59,7 +59,7 @@ def inject(
             if hit.probability >= config.relevance_floor and hit.item.id not in in_brief
         }
     worded = [hit.item for hit in hits.values() if hit.item.text]
-    block, shown = compose(worded, config.max_tokens, query.terms)
+    block, shown = compose(worded, tokens_for(query.asks, config), query.terms)
     briefing = [Hit(item) for item in briefed if item.id not in hits]
     recalled = [replace(hits[item.id], item=item) for item in shown]
     if session and not dry_run:
