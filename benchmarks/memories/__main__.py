@@ -13,14 +13,19 @@ from claude_mem.tasks.models.classifier import Classifier
 
 
 def extraction(data: Path) -> None:
-    """Each prompt on its own. The replay measures the same through the daemon."""
-    classifier = Classifier(CACHE / "claude-mem/models")
-    prompts = [one for one in labelled.of_histories(data, set_aside=True) if not one.unsure]
-    found = [extract(prompt.message, prompt.before, classifier) for prompt in prompts]
-    lasting = [bool(prompt.lasting) for prompt in prompts]
-    kept = [any(not statement.suggested for statement in statements) for statements in found]
+    """Without the daemon, so only what is said again in the same words is merged."""
+    classifier, said = Classifier(CACHE / "claude-mem/models"), set()
+    kept, suggested, lasting = [], [], []
+    for prompt in labelled.of_histories(data, set_aside=True):
+        found = extract(prompt.message, prompt.before, classifier)
+        new = [one for one in found if (prompt.project, one.text.lower()) not in said]
+        said.update((prompt.project, one.text.lower()) for one in found)
+        if not prompt.unsure:
+            kept.append(any(not one.suggested for one in new))
+            suggested.append(bool(new))
+            lasting.append(bool(prompt.lasting))
     _print_f1("histories set aside", kept, lasting)
-    _print_f1("the same, with suggestions", list(map(bool, found)), lasting)
+    _print_f1("the same, with suggestions", suggested, lasting)
 
 
 def change_pairs(data: Path) -> None:

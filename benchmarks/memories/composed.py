@@ -24,6 +24,8 @@ CHOSEN = [
     "Always use {0} for {1}",
     "We'll use {0} for {1}",
     "We chose {0} for {1}, because the team knows it",
+    "Let's use {0} for {1}",
+    "Use {0} for {1}",
     "{2}用 {0}",
     "{2}我们决定用 {0}",
 ]
@@ -39,11 +41,30 @@ SWITCHED = [
     "From now on use {0} for {1}",
     "We no longer use {3}, we use {0}",
     "{0} replaces {3}",
-    "Hmm, no: we'll go with {0}",
     "Actually, scratch that, use {0} for {1}",
     "{1} now uses {0}",
     "{2}改用 {0} 了",
     "{2}從 {3} 換成 {0}",
+]
+SECOND_THOUGHTS = [
+    "Hmm, no: we'll go with {0}",
+    "Actually no, {0}",
+    "wait, let's use {0} instead",
+    "On second thought, {0}",
+    "No, make that {0}",
+    "不对，还是用 {0}",
+]
+REMARKS = [
+    "Never run cleanups on the shared {0}",
+    "Don't upgrade {0} without asking",
+    "{0} is pinned to version 3 now",
+    "The {0} config lives in ops/",
+    "{1} is now checked on every push",
+    "{1} is monitored from now on",
+    "We now also support {3}",
+    "We keep a copy in {3} too",
+    "{2}现在每天检查一次",
+    "不要随便升级 {0}",
 ]
 PARTS = rows(EXAMPLES / "parts.txt", "|")
 # In braces: a habit in English and in Chinese.
@@ -78,6 +99,7 @@ NUMBERED = ["worker", "node-", "Tenant", "shard ", "service s", "queue q", "job 
 SET = [
     "The {1} of {0} is {4}",
     "{0} {1} is {4}",
+    "{1} is {4} for {0}",
     "the {1} for {0} should be {4}",
     "For {0} we set the {1} to {4}",
     "{0} has {1} {4}",
@@ -93,6 +115,7 @@ RESET = [
     "{2}的{3}改成 {4} 了",
     "{2}{3}現在是 {4}",
 ]
+UPDATES = ["{0} is {3}", "Update: the {0} is {3}", "Decision: the {0} is {3}", "{1}改成 {3}"]
 
 
 def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | None, str]]:
@@ -111,7 +134,7 @@ def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
     jobs, settings = (rows(EXAMPLES / name, "|") for name in ("rivals.txt", "settings.txt"))
     habits = rows(EXAMPLES / "habits.txt", "|")
     kinds = [(_choices, jobs), (_settings, settings), (_rules, habits), (_names, NAMED)]
-    for compose, parts in random.choices(kinds, [9, 6, 4, 1.5], k=count):
+    for compose, parts in random.choices(kinds, [14, 6, 3, 1.5], k=count):
         yield compose(random, parts)
 
 
@@ -128,7 +151,11 @@ def _choices(random: Random, jobs: list[list[str]]) -> Pair:
     return random.choice(
         [
             *[("replaces", first, said(SWITCHED, new, job, old))] * 3,
-            ("replaces", said(CHOSEN, old, job), said(CHOSEN, new, job)),
+            *[("replaces", said(CHOSEN, old, job), said(CHOSEN, new, job))] * 2,
+            ("replaces", first, said(SECOND_THOUGHTS, new, job)),
+            ("replaces", said(CHOSEN, old, job), said(["Never use {0} for {1}"], old, job)),
+            ("replaces", said(SWITCHED[:6], old, job), said(SWITCHED[:6] + BARE, new, job)),
+            *[("both", first, said(REMARKS, old, job, new))] * 2,
             ("replaces", said(SWITCHED[:9], old, job), said(SWITCHED, new, job, old)),
             ("replaces", said(SWITCHED[:9], old, job), said(BARE, new, job)),
             ("both", said(SWITCHED[:9], old, job), said(BARE, apart, other)),
@@ -159,6 +186,7 @@ def _settings(random: Random, settings: list[list[str]]) -> Pair:
     return random.choice(
         [
             *[("replaces", first, said(then, part, setting, new))] * 3,
+            ("replaces", f"The {setting[0]} is {old}", random.choice(UPDATES).format(*setting, new)),
             *[("both", first, said(then, other_part, setting, new))] * 2,
             ("both", first, said(then, other_part, setting, old)),
             *[("both", first, said(then, part, other, random.choice(other[2].split(","))))] * 2,

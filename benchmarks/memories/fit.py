@@ -1,7 +1,7 @@
 """Fit the classifier and its calibration: python -m benchmarks.memories.fit DATA
 
 The network first learns without some projects. Their prompts then calibrate it and give the
-figures that are printed, and a last, gentler pass takes them in.
+figures that are printed, and the last, gentler passes take them in.
 """
 
 import argparse
@@ -24,8 +24,8 @@ from claude_mem.tasks.models.words import Words
 
 MODELS = CACHE / "claude-mem/models"
 LEFT_OUT = ("lock_code_manager", "skill-forge", "session-bridge", "cc-backend")
-PASSES = 4
-LAST_PASS_RATE = 0.5
+PASSES, LAST_PASSES = 4, 3
+LAST_RATE = 0.7
 
 
 def fit(data: Path, share: float | None) -> None:
@@ -42,7 +42,7 @@ def fit(data: Path, share: float | None) -> None:
         written = list(filter(is_left_out, written_sentences()))
         signs = sign_weights(left_out, written, phrase_weights(others), Classifier(MODELS, weights))
     if share is None:
-        train(network, Course(prompts), words, 1, LAST_PASS_RATE)
+        train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
         export(network, words, WEIGHTS)
         calibration = {"signs": signs, "phrases": phrase_weights(prompts)}
         judge.CALIBRATION_FILE.write_text(json.dumps(calibration) + "\n")

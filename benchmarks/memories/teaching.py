@@ -21,11 +21,11 @@ from claude_mem.tasks.text.terms import terms
 # For each pass.
 REAL_NEGATIVES = 2000
 COMPOSED_SENTENCES = 600
-COMPOSED_PAIRS = 2000
+COMPOSED_PAIRS = 2600
 BURIED_RULES = 200
 NUMBERED_PAIRS = 120
 REAL_PAIRS = 200
-MISMATCHED_PAIRS = 450
+MISMATCHED_PAIRS = 300
 WRITTEN_SENTENCES = 0.45  # of them all
 
 UNSURE = 0.6  # what is taught of a prompt that could go either way
@@ -130,7 +130,7 @@ class Course:
         """Notes that differ by a serial number are different notes."""
         for one in self._random.sample(self._sentences, NUMBERED_PAIRS):
             label = self._random.choice(["Note", "memory", "fact number", "Rule", "item", "笔记"])
-            form = self._random.choice(["{0} {1}: {2}", "{2} ({0} {1})", "{2} {1}", "{0} {1}"])
+            form = self._random.choice(["{0} {1}: {2}", "{2} ({0} {1})", "{0} {1}"])
             numbers = self._random.sample(range(self._random.choice([10, 300])), 2)
             texts = (form.format(label, number, shortened(one.text, 10)) for number in numbers)
             yield Example(*texts, relation="both")

@@ -68,8 +68,12 @@ def states_choice(text: str, old: str, new: str, classifier: Classifier) -> bool
     """Whether a passage states the choice `old`, which `new` has replaced."""
     if _normalized(old) in _normalized(text):
         return True
-    given_up = set(terms(old)) - set(terms(new))
-    naming = [sentence for sentence in sentences(text) if given_up.intersection(terms(sentence))]
+    was, now = set(terms(old)), set(terms(new))
+    naming = [
+        sentence
+        for sentence in sentences(text)
+        if (said := set(terms(sentence))) & (was - now) and not said & (now - was)
+    ]
     return any(
         classifier.compare(old, sentence).repeats >= REPEATS
         or classifier.compare(sentence, new).replaces >= REPLACES

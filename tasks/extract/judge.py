@@ -16,7 +16,7 @@ from ..text.prose import Sentence, length, own_sentences
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 # The least confidence for a memory, and for a suggestion.
-KEPT, SUGGESTED = 0.2, 0.08
+KEPT, SUGGESTED = 0.2, 0.07
 FIRST_READ, LAST_READ = 16, 4  # sentences of a long prompt
 LONGEST_SENTENCE, SHORT_PROMPT = 70, 25  # words
 
@@ -50,10 +50,10 @@ def judged(text: str, classifier: Classifier) -> list[tuple[Sentence, float]]:
 
 
 def of_choice(text: str, classifier: Classifier) -> float:
-    """Our own wording of a choice is weighed as a short prompt would be."""
+    """Our own wording of a choice is weighed as a short prompt, but cannot make it last."""
     odds = _odds(text, classifier)
     signs = {"odds": odds, "odds in a short prompt": max(odds, 0), "short prompt": 1}
-    return CALIBRATION.confidence("", signs)
+    return CALIBRATION.confidence(text if odds > 0 else "", signs)
 
 
 def with_signs(text: str, classifier: Classifier) -> list[tuple[Sentence, Signs]]:

@@ -7,33 +7,35 @@ worth keeping is for the classifier to say.
 import re
 from collections.abc import Iterator, Sequence
 
-from ..change import REPLACES
-from ..models.classifier import Classifier
+from ..models.classifier import Classifier, Reading
 from ..text.prose import Sentence, finished, is_chinese, length, shortened
 from ..text.terms import simplified
 from .draft import LONGEST, Draft
 from .judge import SUGGESTED
 
 # Probabilities that a clause lasts, when it is read alone.
-PASSING, STANDING = 0.1, 0.8
+PASSING, STANDING = 0.25, 0.8
+TAKEN_BACK = 0.8  # that a later sentence of the prompt replaces it
 SECOND_THOUGHTS = 2  # how many sentences later a proposal can be taken back
 
 _OPENER = re.compile(
-    r"""^((ok(ay)?|so|and|but|also|oh|well|yeah|yes|yep|hm+|actually|btw|fyi|please|then|plus)[ ,:]+
+    r"""^((ok(ay)?|so|and|but|also|oh|well|yeah|yes|yep|hm+|actually|btw|fyi|please|then|plus
+    |moreover|honestly|sorry|lol|no(?=[ ](i|you|we|don'?t)\b))[ ,:]+
     |(no|nope|wait|remember|note)\ ?[,:-]\ |(remember|note|keep\ in\ mind)\ that[ ]|-[ ]
     |([请請]?[记記]住|另外|[还還]有|[对對]了|好的|嗯)[，,：:\ ]+)+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TRAILER = re.compile(r"(?i),? (i said|please|thanks)[.!]*$")
 _JOINT = re.compile(r"([,;] (?:and |but )?| [-–—] |[，；])")
 _POINTS_BACK = re.compile(
-    r"(?i)(it|its|they|that|those|these|which|because|otherwise|since|so)\b"
+    r"(?i)(it|its|they|that|those|these|which|because|otherwise|since|so|not)\b"
     r"|this (is|was|way|will|would|should|\w+s)\b|因为|否则|不然|这样|所以|它|避免|以免"
 )
 _NEEDS_THE_REST = re.compile(
     r"(?i)\b(it|them|they|that|those|these|instead|this(?! repo| project))\b|[它那]|^不[用再]"
 )
 _CONDITION = re.compile(
-    r"(?i)(if|when\w*|unless|once|until|for|in|on|before|after|while|every|each|any)\b"
+    r"(?i)(if|when\w*|where|unless|once|until|to|for|in|on|before|after|while|every|each|any)\b"
     r"|如果|每次|.*([时前后]|的话)$"
 )
 
@@ -47,7 +49,7 @@ def worded(
     for at, confidence in _conclusions(judged, classifier).items():
         if at in used:
             continue
-        parts = _parts(without_opening(said[at].text), classifier)
+        parts = _parts(_TRAILER.sub("", without_opening(said[at].text)), classifier)
         if len(parts) > 1:
             quotes = ((id, said[at].quote),)
             drafts += [Draft(_joined([part]), quotes, confidence) for part in parts]
@@ -82,7 +84,7 @@ def _conclusions(
             if (
                 confidences[at] >= SUGGESTED
                 and not correction.listed
-                and classifier.compare(sentence.text, correction.text).replaces >= REPLACES
+                and classifier.compare(sentence.text, correction.text).replaces >= TAKEN_BACK
             ):
                 confidences[at], confidences[later] = 0, max(confidences[at], confidences[later])
     return {at: confidence for at, confidence in enumerate(confidences) if confidence >= SUGGESTED}
@@ -91,23 +93,29 @@ def _conclusions(
 def _parts(text: str, classifier: Classifier) -> list[str]:
     """Without an errand that came along, and apart where each half can change alone."""
     for first, joint, second in _halves(text):
-        if _points_back(second) or _CONDITION.match(simplified(first)):
+        clauses = _JOINT.split(simplified(first))
+        if _points_back(second) or any(map(_CONDITION.match, clauses)) or second.startswith("to "):
             continue
-        one, other = classifier.read(first), classifier.read(second)
         second = without_opening(second)
-        if one.lasts < PASSING and other.lasts > STANDING and not _NEEDS_THE_REST.search(second):
+        one, other = classifier.read(first), classifier.read(second)
+        stands_alone = other.lasts > STANDING and not _NEEDS_THE_REST.search(second)
+        if stands_alone and _is_errand(first, one):
             return _parts(second, classifier)
-        if one.lasts > STANDING and other.lasts < PASSING:
-            if second[-1] in "?？" or max(other.activities.values()) > STANDING:
-                return _parts(first, classifier)
-        elif (
-            min(one.lasts, other.lasts) > STANDING
+        if one.lasts > STANDING and _is_errand(second, other):
+            return _parts(first, classifier)
+        if (
+            stands_alone
+            and one.lasts > STANDING
             and joint in (", and ", "; ", "，", "；")
-            and not _NEEDS_THE_REST.search(second)
             and classifier.compare(first, second).both > STANDING
         ):
             return [first, *_parts(second, classifier)]
     return [text]
+
+
+def _is_errand(clause: str, reading: Reading) -> bool:
+    asks = clause[-1] in "?？" or max(reading.activities.values()) > 0.5
+    return asks and reading.lasts < PASSING
 
 
 def _halves(text: str) -> Iterator[tuple[str, str, str]]:
