@@ -35,7 +35,7 @@ def status(as_json: bool) -> None:
     rows = {
         "Daemon": f"running, pid {reply['pid']}, release {reply['release']}",
         "Stored": holdings(reply),
-        "To do": describe_work(reply["jobs"]) or "nothing",
+        "To do": describe_work(reply) or "nothing",
         "Model": f"{reply['model']['name']} ({reply['model']['state']})",
         "Watching": "\n          ".join(watched) or "no folder of transcripts exists yet",
         "Config": reply["config"],

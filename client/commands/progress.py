@@ -14,8 +14,8 @@ from ..terminal import note
 
 LINE_SECONDS = 5  # without a terminal
 WORK = {
-    "embedder": "preparing the embedding model (a download, the first time)",
-    "reranker": "preparing the reranking model (a download, the first time)",
+    "embedder": "preparing the embedding model",
+    "reranker": "preparing the reranking model",
     "classifier": "preparing the model that finds memories",
     "split": "messages to index again: {:,}",
     "capture": "transcripts to read: {:,}",
@@ -26,8 +26,12 @@ WORK = {
 }
 
 
-def describe_work(jobs: dict[str, int]) -> str:
-    return "; ".join(WORK.get(job, job + ": {:,}").format(left) for job, left in jobs.items())
+def describe_work(status: Json) -> str:
+    return "; ".join(
+        WORK.get(job, job + ": {:,}").format(left)
+        + " (a download, the first time)" * (job in status["downloads"])
+        for job, left in status["jobs"].items()
+    )
 
 
 @contextmanager
@@ -55,7 +59,7 @@ def catch_up() -> Json:
     with waiting("Looking for transcripts") as update:
         status = request("sync", wait=0.5, profile=list(map(os.path.abspath, transcript_folders())))
         while not status["done"]:
-            update(describe_work(status["jobs"]).capitalize() or "Finishing")
+            update(describe_work(status).capitalize() or "Finishing")
             status = request("sync", wait=0.5, scan=False)
     return status
 

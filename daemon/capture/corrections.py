@@ -6,11 +6,9 @@ from ...tasks.admit import sanitize
 from ...tasks.records import PASTED, Event, Message
 from ..memories.deriving import withdraw
 from ..memories.moving import move_memories
-from ..store import messages, meta, moves, sessions
+from ..store import erasing, messages, meta, moves, sessions
 from ..store.database import Connection
 from .templates import TEMPLATE
-
-TO_SCRUB = "text to scrub"  # in meta: deleted text may linger in the files and the backups
 
 
 def stored_in(
@@ -39,6 +37,7 @@ def remove(db: Connection, ignored: list[messages.Stored]) -> None:
         withdraw(db, stored.id)
         messages.delete(db, stored)
     for part in {stored.session for stored in ignored}:
-        moves.drop_situations(db, part)  # they may be pieces of that text
+        erasing.clear_situations(db, [part])  # they may be pieces of that text
+        erasing.clear_retellings(db, [part])
         sessions.drop_empty(db, [part])
-        meta.put(db, TO_SCRUB, 1)
+        meta.put(db, meta.TO_SCRUB, 1)

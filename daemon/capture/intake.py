@@ -17,7 +17,7 @@ from ...tasks.records import (
     Session,
     TakenBack,
 )
-from ..memories.deriving import withdraw
+from ..memories.deriving import scrub_if_secret, withdraw
 from ..store import actions, injections, items, messages, scopes, sessions
 from ..store.database import Connection
 from .admission import Admission
@@ -58,8 +58,9 @@ def take_in(
             case TakenBack(ids):
                 take_back(db, session.uid, ids)
             case Recalled(text, time):
-                new = {*map(int, _INJECTED_ID.findall(text))}
-                new -= injections.since(db, session.uid, injections.window_start(db, session.uid))
+                since = injections.window_start(db, session.uid)
+                told = injections.occasions(db, session.uid, since)
+                new = {*map(int, _INJECTED_ID.findall(text))} - told.keys()
                 injections.add(db, session.uid, new, time, "transcript")
             case Compacted(time):
                 injections.start_window(db, session.uid, time)
@@ -101,6 +102,8 @@ def add_message(
         id = messages.add(db, session, message, turn)
     else:
         id = earlier.id
+        if earlier.message.text != message.text:
+            scrub_if_secret(db, earlier.message.text)
         if prompt and prompt.template:
             retype(db, earlier, message)
         elif (earlier.message.text, earlier.message.author) != (message.text, message.author):

@@ -18,7 +18,7 @@ MOST_POSTINGS = 5000  # a term with more says little, and would take most of a h
 
 class Keywords:
     def __init__(self, db: Connection, table: Table, weights: Mapping[str, float]) -> None:
-        self._shelf = table
+        self._table = table
         self._found: list[tuple[float, Rows]] = []  # a term's weight times its IDF, and its rows
         self._total = 0.0
         self.missing: set[str] = set()
@@ -37,7 +37,7 @@ class Keywords:
         """The share of the query, by rarity, in each row, and in it and its neighbours together."""
         window = self._neighbours(rows)
         own, nearby = np.zeros((2, len(rows)), np.float32)
-        has_term = np.zeros(len(self._shelf), bool)
+        has_term = np.zeros(len(self._table), bool)
         for rarity, found in self._found:
             has_term[found] = True
             seen = has_term[window]
@@ -48,7 +48,7 @@ class Keywords:
 
     def _neighbours(self, rows: Rows) -> Rows:
         """The rows around each. Where one was not said next to it, the row itself stands in."""
-        table, own = self._shelf, rows[:, None]
+        table, own = self._table, rows[:, None]
         session, turn = table.session.values, table.turn.values
         window = (own + np.arange(-NEARBY, NEARBY + 1)).clip(0, len(table) - 1)
         together = (session[window] == session[own]) & (abs(turn[window] - turn[own]) <= NEARBY)
@@ -57,7 +57,7 @@ class Keywords:
         return np.where(together & is_passage, window, own)
 
     def _add(self, db: Connection, term: str, weight: float) -> None:
-        table = self._shelf
+        table = self._table
         ids = items.postings(db, term, table.scopes, MOST_POSTINGS)
         if len(ids) == MOST_POSTINGS:
             table.common_terms.add(term)

@@ -28,7 +28,8 @@ class Models:
         return self.embedder
 
     def classifier_within(self, seconds: float) -> Classifier | None:
-        if self.classifier is None and self.embedder and is_prepared(BASE_MODEL, self.cache):
+        is_next = self.classifier is None and self.embedder_tried.is_set()
+        if is_next and is_prepared(BASE_MODEL, self.cache):
             self.classifier_tried.wait(seconds)
         return self.classifier
 

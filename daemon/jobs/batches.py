@@ -17,14 +17,14 @@ class Batch(NamedTuple):
     prompts: list[int]
 
 
-def due_batches(db: Connection, llm: Llm) -> dict[int, Batch]:
+def due_batches(db: Connection, llm: Llm, among: list[int] | None = None) -> dict[int, Batch]:
     """Each by its last prompt. The project last worked on comes first, from its beginning."""
     config, ignore = llm.settings.config, llm.settings.ignore()
     if config.llm_provider == "off":
         return {}
     quiet_since = time.time() - config.quiet_minutes * 60
     groups: dict[tuple[str, int], list[refining.Waiting]] = defaultdict(list)
-    for one in reversed(refining.waiting(db, config.headless_counts, quiet_since)):
+    for one in reversed(refining.waiting(db, config.headless_counts, quiet_since, among)):
         recipient = llm.recipient(one.client, one.path)
         if recipient and not ignore.hides(one.cwd, one.uid, one.path):
             groups[recipient, one.scope].append(one)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from ...tasks.admit import sanitize
+from ...tasks.admit import admit, sanitize
 from ...tasks.formats import read_transcript
 from ...tasks.formats.aider import FILE_NAME as AIDER_HISTORY
 from ...tasks.queue import Blocked
@@ -89,7 +89,8 @@ class Capture:
             spellings = (folder, typed or folder, session.prompt_cwd or session.cwd)
             hidden = [one for one in spellings if ignore.hides(one, uid, path)]
             cwd, said = hidden[0] if hidden else folder, [event for _, event in pairs]
-            placed = replace(session, id=uid, cwd=cwd and sanitize(cwd))
+            branch = admit(session.branch or "", self.settings.config.forbidden_keywords)
+            placed = replace(session, id=uid, cwd=cwd and sanitize(cwd), branch=branch)
             if hidden:
                 # What was captured before its folder was ignored is hidden, and not erased.
                 wrong = [part for part in parts if not ignore.hides(part.cwd, uid, path)]

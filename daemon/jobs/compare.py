@@ -18,8 +18,9 @@ class Compare:
     compare: Comparer
 
     def due(self, limit: int) -> list[int]:
+        is_ready = self.models.embedder and self.models.classifier
         with self.database.read() as db:
-            return memories.to_compare(db, limit) if self.models.classifier else []
+            return memories.to_compare(db, limit) if is_ready else []
 
     def run(self, id: int) -> None:
         with self.database.read() as db:

@@ -16,6 +16,10 @@ class Embed:
         with self.database.read() as db:
             return embeddings.to_embed(db, limit) if self.models.embedder else []
 
+    def memories_due(self, limit: int) -> list[int]:
+        with self.database.read() as db:
+            return embeddings.memories_to_embed(db, limit) if self.models.embedder else []
+
     def run(self, id: int) -> None:
         with self.database.read() as db:
             item = items.get(db, id)

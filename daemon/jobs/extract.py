@@ -11,11 +11,12 @@ from ..capture.settings import Settings
 from ..index.models import Models
 from ..memories.deriving import derive
 from ..memories.saving import Compared, Comparer, uid_for
-from ..store import items, memories, messages, scopes, sessions
+from ..store import items, memories, messages, recalling, scopes, sessions
 from ..store.database import Database
 
 CONTEXT_MESSAGES = 6
 LIVE_SECONDS = 600
+LATEST_SECONDS = 7 * 86_400
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Extract:
     def just_said(self, limit: int) -> list[int]:
         with self.database.read() as db:
             since = time.time() - LIVE_SECONDS
+            return messages.to_extract(db, since, limit) if self.models.classifier else []
+
+    def said_last(self, limit: int) -> list[int]:
+        """In a backfill, the last week of the history."""
+        with self.database.read() as db:
+            since = min(messages.last_time(db), time.time()) - LATEST_SECONDS
             return messages.to_extract(db, since, limit) if self.models.classifier else []
 
     def due(self, limit: int) -> list[int]:
@@ -45,8 +52,12 @@ class Extract:
                 return
             before = [one.message for one in messages.preceding(db, stored, CONTEXT_MESSAGES)]
             had_memories = bool(memories.derived_from(db, [id]))
+            answers_script = stored.message.role != "user" and recalling.is_headless(
+                db, stored.session
+            )
         said, statements = stored.message, []
-        if self.has_authority(said) and stored.refined < messages.VERDICT_OF_LLM:
+        counts = self.has_authority(replace(said, author="script") if answers_script else said)
+        if counts and stored.refined < messages.VERDICT_OF_LLM:
             statements = extract(said, list(filter(self.has_authority, before)), classifier)
         found = self.compare_all(stored, statements, said.role)
         with self.database.write(bookkeeping=not (found or had_memories)) as db:
@@ -55,9 +66,9 @@ class Extract:
             messages.set_extracted(db, id)
 
     def has_authority(self, message: Message) -> bool:
-        if message.author == "script":
-            return self.settings.config.headless_counts
-        return message.author != "other" and message.kind not in ("recap", "title", "commit")
+        if message.author == "script" and not self.settings.config.headless_counts:
+            return False
+        return message.author != "other" and message.kind not in messages.UNSPOKEN
 
     def compare_all(
         self, source: messages.Stored, statements: Iterable[Statement], origin: str

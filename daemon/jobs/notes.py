@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,8 +87,7 @@ class ReadNotes:
             session = None if ignore.hides(cwd) else sessions.get(db, id)
             beside[folder].append(session)
             # Worktrees share their repository's notes. Two paths may give the same name.
-            repository = find_repository(cwd)
-            for path in {cwd, repository.main if repository else cwd}:
+            for path in {cwd, _main_checkout(cwd)}:
                 named[folder.with_name(re.sub("[^A-Za-z0-9]", "-", path))].append(session)
         return {
             folder: last.id
@@ -122,3 +122,9 @@ class ReadNotes:
             return None
         text = self.admission.of(db, statement.text, long_ago)
         return replace(statement, text=text) if text else None
+
+
+@cache  # a note with no owner asks again whenever the daemon rests
+def _main_checkout(cwd: str) -> str:
+    repository = find_repository(cwd)
+    return repository.main if repository else cwd

@@ -1,10 +1,11 @@
 """Download, export and load the models."""
 
 import logging
+import os
 from dataclasses import dataclass
 
 from ...tasks.models.cache import ModelError, is_prepared, prepare
-from ...tasks.models.classifier import Classifier
+from ...tasks.models.classifier import BASE_MODEL, Classifier
 from ...tasks.models.serving import Embedder
 from ...tasks.queue import Blocked
 from ..capture.settings import Settings
@@ -45,7 +46,7 @@ class Prepare:
             models.embedder_tried.set()
 
     def classifier_due(self, limit: int) -> list[int]:
-        return [0] if self.models.embedder and not self.models.classifier else []
+        return [0] if self.models.embedder_tried.is_set() and not self.models.classifier else []
 
     def load_classifier(self, _: int) -> None:
         try:
@@ -56,6 +57,20 @@ class Prepare:
             raise Blocked(f"{error}. {advice}", RETRY_SECONDS) from error
         finally:
             self.models.classifier_tried.set()
+
+    def downloads(self) -> list[str]:
+        """The jobs whose model has yet to be fetched."""
+        config = self.settings.config
+        names = {
+            "embedder": config.embedding_model,
+            "classifier": BASE_MODEL,
+            "reranker": config.reranker_model,
+        }
+        return [
+            job
+            for job, name in names.items()
+            if name and not (is_prepared(name, self.models.cache) or os.path.isabs(name))
+        ]
 
     def reranker_due(self, limit: int) -> list[int]:
         name = self.settings.config.reranker_model

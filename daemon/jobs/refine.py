@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...tasks.llm import refinement
 from ...tasks.llm.refinement import Finding, Turn
@@ -30,14 +30,21 @@ class Refine:
     admission: Admission
     extract: Extract
     llm: Llm
+    _planned: dict[int, Batch] = field(default_factory=dict)
 
     def due(self, limit: int) -> list[int]:
+        self._planned.clear()
         with self.database.read() as db:
-            return list(due_batches(db, self.llm))[:limit] if self.extract.models.classifier else []
+            self._planned.update(
+                due_batches(db, self.llm) if self.extract.models.classifier else {}
+            )
+        return list(self._planned)[:limit]
 
     def run(self, id: int) -> None:
         with self.database.read() as db:
-            if (batch := due_batches(db, self.llm).get(id)) is None:
+            # Consent or an ignore file may have changed since it was planned.
+            still_due = due_batches(db, self.llm, self._planned[id].prompts)
+            if (batch := next(iter(still_due.values()), None)) is None:
                 return
             prompts = _load(db, batch)
             turns = [_turn(db, one) for one in prompts]

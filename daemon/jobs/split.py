@@ -1,12 +1,13 @@
 """Clean, redact and cut an old message as today's code would, newest first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...tasks.clean import clean_prompt
+from ...tasks.clean import Prompt, split_prompt
+from ...tasks.records import PASTED
 from ...tasks.redact import redact
-from ..memories.deriving import redact_again, withdraw
-from ..store import messages
-from ..store.database import Database
+from ..memories.deriving import redact_again, scrub_if_secret, withdraw
+from ..store import messages, sessions
+from ..store.database import Connection, Database
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,22 @@ class Split:
             if (stored := messages.get(db, id)) is None:
                 return
             said = stored.message
-            text = clean_prompt(said.text) if said.role == "user" else said.text
-            if not text:  # all of it was a client's wrapper
-                withdraw(db, id)
-                return messages.delete(db, stored)
-            messages.rewrite(db, stored, redact(text))
+            is_prompt = said.role == "user" and said.author != "other"
+            text, pasted = split_prompt(said.text) if is_prompt else Prompt(said.text)
+            scrub_if_secret(db, said.text)
             redact_again(db, id)
+            if pasted:
+                _keep_pasted(db, stored, redact(pasted))
+            if text:
+                messages.rewrite(db, stored, redact(text))
+                messages.set_split(db, id)
+            else:  # none of it was typed
+                withdraw(db, id)
+                messages.delete(db, stored)
+
+
+def _keep_pasted(db: Connection, prompt: messages.Stored, text: str) -> None:
+    pasted = replace(prompt.message, id=prompt.message.id + PASTED, text=text, author="other")
+    is_kept = any(one.session == prompt.session for one in messages.with_uid(db, pasted.id))
+    if not is_kept and (session := sessions.get(db, prompt.session)):
+        messages.add(db, session, pasted, prompt.turn)

@@ -46,7 +46,7 @@ class Summarize:
         summary = summarize(said, known, changes)
         uid = uid_for(session.uid, f"summary {first}" + f" of part {part}" * bool(part))
         with self.database.write() as db:
-            put_summary(self.admission, db, uid, stretch, summary)
+            _put_summary(self.admission, db, uid, stretch, summary)
             rest = first + STRETCH
             sessions.set_unsummarized_from(db, id, rest if rest <= session.last_turn else None)
 
@@ -62,17 +62,16 @@ def quiet_since(config: Config) -> float:
     return time.time() - config.quiet_minutes * 60
 
 
-def put_summary(
+def _put_summary(
     admission: Admission,
     db: Connection,
     uid: str,
     stretch: list[messages.Stored],
     summary: Statement | None,
-    origin: str = "assistant",
 ) -> None:
     if summary and not admission.tombstones.covers_memory(uid):
         text = admission.of(db, summary.text, stretch[-1].position)
         summary = replace(summary, text=text) if text else None
     else:
         summary = None
-    replace_summary(db, uid, stretch, summary, origin)
+    replace_summary(db, uid, stretch, summary)

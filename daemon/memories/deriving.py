@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...tasks.records import Statement, Verdict
 from ...tasks.redact import redact
-from ..store import items, memories, messages
+from ..store import items, memories, messages, meta
 from ..store.database import Connection
 from ..store.items import Memory
 from .quotes import quotes_of
@@ -59,8 +59,8 @@ def withdraw(db: Connection, message: int, keep: Collection[int] = ()) -> None:
     for memory in items.load_memories(db, made):
         memories.drop_source(db, memory.id, message)
         supported = memory.type != "summary" and memories.sources_of(db, memory.id)
-        if not (supported or memory.origin == "manual" or memory.pinned):
-            _reinstate_predecessors(db, memory)
+        if not (supported or memory.is_curated):
+            reinstate_predecessors(db, memory)
             items.delete(db, [memory.id])
 
 
@@ -68,10 +68,18 @@ def redact_again(db: Connection, message: int) -> None:
     """Older code may have missed a secret, and copied it into what it made of the message."""
     for memory in items.load_memories(db, memories.derived_from(db, [message])):
         if (situation := redact(memory.situation)) != memory.situation:
+            meta.put(db, meta.TO_SCRUB, 1)
             memories.update(db, memory.id, situation=situation)
         if not memory.is_curated and (text := redact(memory.text)) != memory.text:
+            meta.put(db, meta.TO_SCRUB, 1)
             tags = [tag for tag in memory.tags if tag in text.lower()]
             memories.update(db, memory.id, text=text, tags=tags)
+
+
+def scrub_if_secret(db: Connection, replaced: str) -> None:
+    """A secret that older code missed in a stored text is in the backups too."""
+    if redact(replaced) != replaced:
+        meta.put(db, meta.TO_SCRUB, 1)
 
 
 def _sparing_curated(db: Connection, compared: Compared) -> Verdict:
@@ -120,12 +128,13 @@ def _set_aside(db: Connection, memory: Memory, source: messages.Stored) -> None:
         return memories.drop_source(db, memory.id, source.id)
     # A change that is merely no longer found still happened, unless no person made it.
     if source.message.author in ("script", "other"):
-        _reinstate_predecessors(db, memory)
+        reinstate_predecessors(db, memory)
     if memory.status == "active":
         memories.update(db, memory.id, status="archived")
 
 
-def _reinstate_predecessors(db: Connection, memory: Memory) -> None:
+def reinstate_predecessors(db: Connection, memory: Memory) -> None:
+    """What it had replaced holds again, unless it was itself replaced."""
     status = "superseded" if memory.status == "superseded" else "active"
     for earlier in memories.predecessors(db, memory.id):
         memories.update(db, earlier, status=status, superseded_by=memory.superseded_by)

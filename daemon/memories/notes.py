@@ -2,7 +2,7 @@
 
 from ..store import items, memories
 from ..store.database import Connection
-from ..store.items import Memory
+from .deriving import reinstate_predecessors
 from .saving import Compared, apply_changes, save
 
 
@@ -16,7 +16,7 @@ def follow_note(db: Connection, uid: str, compared: Compared | None) -> None:
         memories.update(db, same.id, suggested=False)
         compared = None
     if earlier:
-        release(db, earlier)
+        reinstate_predecessors(db, earlier)
     if earlier and compared:
         statement, position = compared.statement, compared.position
         memories.update(
@@ -35,10 +35,3 @@ def follow_note(db: Connection, uid: str, compared: Compared | None) -> None:
         items.delete(db, [earlier.id])
     elif compared:
         save(db, compared, uid)
-
-
-def release(db: Connection, memory: Memory) -> None:
-    """What it had replaced holds again, unless it was itself replaced."""
-    status = "superseded" if memory.status == "superseded" else "active"
-    for earlier in memories.predecessors(db, memory.id):
-        memories.update(db, earlier, status=status, superseded_by=memory.superseded_by)

@@ -16,6 +16,7 @@ from ..store.database import Connection, Database
 from ..store.items import Memory, Position
 
 CLOCK_SLACK = 60  # seconds
+BY_ASSISTANT = ("notes", "mcp")  # the origins of what an assistant wrote on its own
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ def save(db: Connection, compared: Compared, uid: str, message: int | None = Non
     statement, verdict, position = compared.statement, compared.verdict, compared.position
     sources = [] if message is None else [message]
     if (id := verdict.repeats or memories.find(db, uid)) is not None:
+        if compared.origin in BY_ASSISTANT and message is None:
+            # It may only be echoing what it was given, which is not the user saying it again.
+            memories.update(db, id, suggested=False)
+            return id
         earlier = memories.sources_of(db, id)
         if message not in earlier and compared.origin != "assistant":
             memories.strengthen(db, id, position.time)
@@ -89,14 +94,15 @@ def save(db: Connection, compared: Compared, uid: str, message: int | None = Non
         else:
             memories.update(db, id, compared=False)
     memories.add_quotes(db, id, position.session, statement.quotes)
-    apply_changes(db, id, verdict)
+    apply_changes(db, id, verdict, compared.origin)
     return id
 
 
-def apply_changes(db: Connection, id: int, verdict: Verdict) -> None:
+def apply_changes(db: Connection, id: int, verdict: Verdict, origin: str | None = None) -> None:
+    """`origin` is that of the statement which was judged, if the memory only holds it."""
     new, *replaced = items.load_memories(db, [id, *set(verdict.replaces) - {id}])
     # What an assistant wrote on its own does not outrank what a person has vouched for.
-    yields = new.origin in ("notes", "mcp") and not new.is_curated
+    yields = origin in BY_ASSISTANT or (new.origin in BY_ASSISTANT and not new.is_curated)
     for old in replaced:
         if not (yields and old.is_curated):
             memories.supersede(db, old.id, id)

@@ -60,7 +60,7 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     ending = _where_work_stopped(db, conversation, config)
     reserve = int(tokens * HANDOFF_SHARE) if ending else 0
     others = [memory for memory in standing if not memory.pinned]
-    pitfalls = usable(cures.recurring(db, conversation.scopes))
+    pitfalls = usable(cures.recurring(db, conversation.scopes, config.headless_counts))
     for memory in [
         *islice((one for one in pitfalls if not one.pinned), CURES),
         *others,

@@ -29,6 +29,6 @@ def matching(db: Connection, scopes: Scopes, error_text: str) -> list[tuple[int,
     return cures_in(known, error_text) if known else []
 
 
-def recurring(db: Connection, scopes: Scopes) -> list[int]:
+def recurring(db: Connection, scopes: Scopes, headless: bool) -> list[int]:
     """The cures for failures that came in several conversations, the most recurrent first."""
-    return cures.recurring(db, scopes, RECURRING)
+    return cures.recurring(db, scopes, RECURRING, headless)

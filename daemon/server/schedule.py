@@ -13,6 +13,7 @@ from ..jobs.cure import FindCure
 from ..jobs.embed import Embed
 from ..jobs.extract import Extract
 from ..jobs.files import CheckFiles
+from ..jobs.headless import Recount
 from ..jobs.notes import ReadNotes
 from ..jobs.prepare import Prepare
 from ..jobs.refine import Refine
@@ -41,7 +42,7 @@ def local_jobs(app: "App") -> list[Job]:
     database, settings, models = app.database, app.settings, app.models
     capture, embed = Capture(database, settings, app.admission), Embed(database, models)
     split = Split(database)
-    scrub = Scrub(app.eraser)
+    scrub, recount = Scrub(app.eraser), Recount(database, settings)
     extract = Extract(database, settings, app.admission, models, app.compare)
     compare, trace = Compare(database, models, app.compare), Trace(database, app.index, models)
     summarize = Summarize(database, settings, app.admission, models)
@@ -50,11 +51,14 @@ def local_jobs(app: "App") -> list[Job]:
     jobs = [
         Job("capture", partial(capture.due, rank=files.LIVE), capture.run),
         Job("capture", partial(capture.due, rank=files.BACKLOG), capture.run),
-        Job("scrub", scrub.due, scrub.run),
         Job("expire", upkeep.expired, upkeep.expire),
+        Job("recount", recount.due, recount.run),
         Job("extract", extract.just_said, extract.run),
         Job("cure", cure.due, cure.run),
         Job("split", split.due, split.run),
+        Job("scrub", scrub.due, scrub.run),  # once for all that the jobs above have found
+        Job("embed", embed.memories_due, embed.run),  # extraction compares with them
+        Job("extract", extract.said_last, extract.run),
         Job("embed", embed.due, embed.run),
         Job("extract", extract.due, extract.run),
         Job("compare", compare.due, compare.run),

@@ -3,6 +3,7 @@
 from ...tasks.work.cures import Cure
 from .database import Connection, column, single
 from .items import Scopes, in_scopes
+from .recalling import HEADLESS
 
 MOST_CASES = 2000  # the latest, which are all that a failure is compared with
 
@@ -24,14 +25,15 @@ def cases(db: Connection, scopes: Scopes, *, only_active: bool) -> dict[int, lis
     return found
 
 
-def recurring(db: Connection, scopes: Scopes, sessions: int) -> list[int]:
+def recurring(db: Connection, scopes: Scopes, sessions: int, headless: bool) -> list[int]:
     """Those with a way round whose failure came in that many conversations, the most first."""
     query = (
         f"SELECT memory FROM {_CASES} WHERE {in_scopes(scopes)} AND status = 'active' "
+        f"AND (? OR NOT {HEADLESS.format('a.session')}) "
         "GROUP BY memory HAVING count(DISTINCT a.session) >= ? AND max(way) != '' "
         "ORDER BY count(DISTINCT a.session) DESC, sum(worked) DESC, max(a.time) DESC"
     )
-    return column(db.execute(query, [sessions]))
+    return column(db.execute(query, [headless, sessions]))
 
 
 def add_case(

@@ -16,6 +16,11 @@ def to_embed(db: Connection, limit: int) -> list[int]:
     return column(db.execute(query, [limit]))
 
 
+def memories_to_embed(db: Connection, limit: int) -> list[int]:
+    query = "SELECT id FROM items WHERE NOT embedded AND source = 2 ORDER BY time DESC LIMIT ?"
+    return column(db.execute(query, [limit]))
+
+
 def count_to_embed(db: Connection) -> int:
     return int(single(db.execute("SELECT count(*) FROM items WHERE NOT embedded")))
 

@@ -43,11 +43,6 @@ def times_given(db: Connection, id: int) -> int:
     return int(single(db.execute(query, [id])))
 
 
-def since(db: Connection, session: str, time: float) -> set[int]:
-    query = "SELECT item FROM injections WHERE session = ? AND time >= ?"
-    return set(column(db.execute(query, [session, time])))
-
-
 def latest(db: Connection, session: str, before: float, limit: int) -> list[int]:
     query = "SELECT item FROM injections WHERE session = ? AND time <= ? ORDER BY time DESC LIMIT ?"
     return column(db.execute(query, [session, before, limit]))

@@ -55,28 +55,6 @@ def count_by_state(db: Connection, only: Filter) -> list[tuple[int, str, int]]:
     return db.execute(query, [as_list(only.ignored), *parameters]).fetchall()
 
 
-def pinned(db: Connection, scopes: Scopes) -> list[int]:
-    query = (
-        "SELECT id FROM memories CROSS JOIN items USING (id) "
-        f"WHERE pinned AND {in_scopes(scopes)} ORDER BY changed DESC"
-    )
-    return column(db.execute(query))
-
-
-def weightiest(db: Connection, scopes: Scopes, type: str, limit: int) -> list[int]:
-    """Active memories that are not pinned. Being said again, or lately, adds weight."""
-    tables, parameters = _matching(Filter(scopes, type=type))
-    weight = (
-        "importance * confidence + 0.1 * min(times_said, 4) "
-        "+ 0.3 / (1 + abs(strftime('%s') - last_said) / (30 * 86400))"
-    )
-    query = (
-        f"SELECT i.id FROM {tables} AND status = 'active' AND NOT pinned "
-        f"AND NOT suggested ORDER BY {weight} DESC LIMIT ?"
-    )
-    return column(db.execute(query, [*parameters, limit]))
-
-
 def _matching(only: Filter) -> tuple[str, list[Any]]:
     optional = [
         (

@@ -9,6 +9,7 @@ from . import items, sessions
 from .database import Connection, column, single
 
 VERDICT_OF_LLM = 2  # of `refined`
+UNSPOKEN = ("recap", "title", "commit")  # kinds that are no turn of the conversation
 _TO_EXTRACT = "SELECT id FROM messages WHERE extracted < 1"
 _OUT_OF_ORDER_SECONDS = 600
 _UNSEARCHED = ("recap", "title")  # they only retell
@@ -101,7 +102,7 @@ def add(db: Connection, session: sessions.Stored, message: Message, turn: int | 
 
 def rewrite(db: Connection, stored: Stored, text: str) -> None:
     """Set its text and cut its passages. If neither changes, they keep their ids and vectors."""
-    db.execute("UPDATE messages SET text = ?, split = 1 WHERE id = ?", [text, stored.id])
+    db.execute("UPDATE messages SET text = ? WHERE id = ?", [text, stored.id])
     query = "SELECT start, stop FROM passages JOIN items USING (id) WHERE message = ? ORDER BY id"
     spans = db.execute(query, [stored.id]).fetchall()
     if text != stored.message.text or spans != _spans(stored.message, text):
@@ -112,7 +113,8 @@ def rewrite(db: Connection, stored: Stored, text: str) -> None:
 
 def reread(db: Connection, id: int, author: Author) -> None:
     """It was read again with other words or another author, so it has to be extracted again."""
-    db.execute("UPDATE messages SET author = ?, extracted = 0 WHERE id = ?", [author, id])
+    query = "UPDATE messages SET author = ?, extracted = min(extracted, 0) WHERE id = ?"
+    db.execute(query, [author, id])
 
 
 def delete(db: Connection, stored: Stored) -> None:
@@ -125,9 +127,18 @@ def to_split(db: Connection, limit: int) -> list[int]:
     return column(db.execute(query, [limit]))
 
 
+def set_split(db: Connection, id: int) -> None:
+    db.execute("UPDATE messages SET split = 1 WHERE id = ?", [id])
+
+
 def to_extract(db: Connection, since: float, limit: int) -> list[int]:
     query = f"{_TO_EXTRACT} AND extracted = 0 AND time >= ? ORDER BY time, id LIMIT ?"
     return column(db.execute(query, [since, limit]))
+
+
+def last_time(db: Connection) -> float:
+    """When the last one was said."""
+    return single(db.execute("SELECT max(last_time) FROM sessions")) or 0.0
 
 
 def to_extract_again(db: Connection, limit: int) -> list[int]:
@@ -145,6 +156,17 @@ def count_to_extract(db: Connection) -> int:
 
 def set_extracted(db: Connection, id: int, extracted: bool = True) -> None:
     db.execute("UPDATE messages SET extracted = ? WHERE id = ?", [extracted, id])
+
+
+def with_scripts(db: Connection) -> list[int]:
+    """The conversations in which a script gave a prompt."""
+    return column(db.execute("SELECT DISTINCT session FROM messages WHERE author = 'script'"))
+
+
+def judge_again(db: Connection, id: int, by_llm: bool) -> None:
+    """As history, which changes nothing that a person has touched."""
+    query = "UPDATE messages SET extracted = -abs(extracted), refined = iif(?, 0, refined)"
+    db.execute(f"{query} WHERE id = ?", [by_llm, id])
 
 
 def _turn_of(db: Connection, session: int, message: Message) -> int:

@@ -4,6 +4,8 @@ from typing import Any
 
 from .database import Connection, single
 
+TO_SCRUB = "text to scrub"  # deleted text may linger in the files and the backups
+
 
 def get(db: Connection, key: str, default: Any = None) -> Any:
     value = single(db.execute("SELECT value FROM meta WHERE key = ?", [key]))

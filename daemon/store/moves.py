@@ -26,10 +26,3 @@ def move_items(db: Connection, ids: Iterable[int], session: int, scope: int) -> 
     )
     db.execute(f"UPDATE vectors SET scope = ? WHERE item IN {LIST}", [scope, listed])
     meta.start_epoch(db)
-
-
-def drop_situations(db: Connection, session: int) -> None:
-    query = (
-        "UPDATE memories SET situation = '' WHERE id IN (SELECT id FROM items WHERE session = ?)"
-    )
-    db.execute(query, [session])

@@ -7,6 +7,10 @@ from .database import LIST, Connection, as_list, column, single
 from .items import Scopes, in_scopes
 
 _IS_RULE = "(type = 'preference' OR activities != '[]' AND type != 'fact')"
+HEADLESS = (  # a script gave the first prompt of the session that is filled in
+    "(SELECT author FROM messages WHERE session = {} AND role = 'user' ORDER BY turn LIMIT 1) "
+    "IS 'script'"
+)
 
 
 class Past(NamedTuple):
@@ -34,9 +38,7 @@ def has_work(db: Connection, session: int) -> bool:
 
 
 def is_headless(db: Connection, session: int) -> bool:
-    """A script gave its first prompt."""
-    query = "SELECT author FROM messages WHERE session = ? AND role = 'user' ORDER BY turn LIMIT 1"
-    return bool(single(db.execute(query, [session])) == "script")
+    return bool(single(db.execute(f"SELECT {HEADLESS.format('?')}", [session])))
 
 
 def counts(db: Connection, session: int, since: float) -> tuple[int, int]:

@@ -29,13 +29,22 @@ class Tally(NamedTuple):
     days: int
 
 
-def waiting(db: Connection, scripts: bool, quiet_since: float) -> list[Waiting]:
-    """Oldest first. The local verdict comes before the LLM's."""
+def waiting(
+    db: Connection, scripts: bool, quiet_since: float, among: list[int] | None = None
+) -> list[Waiting]:
+    """Oldest first. Today's local verdict comes before the LLM's.
+
+    Replies and memories are sent along, so none waits while any text has yet to be redacted again.
+    """
+    index = "NOT INDEXED" if among else "INDEXED BY messages_to_refine"
+    chosen = "m.id IN (SELECT value FROM json_each(:among))" if among else "1"
     rows = db.execute(
         "SELECT s.uid, scope, client, cwd, path, ended OR last_time <= :quiet, group_concat(m.id) "
-        "FROM messages m INDEXED BY messages_to_refine CROSS JOIN sessions s ON s.id = session "
-        f"WHERE {_WAITING} AND extracted != 0 GROUP BY session ORDER BY min(time), session",
-        {"scripts": scripts, "quiet": quiet_since},
+        f"FROM messages m {index} CROSS JOIN sessions s ON s.id = session "
+        f"WHERE {chosen} AND {_WAITING} AND extracted = 1 "
+        "AND NOT EXISTS (SELECT 1 FROM messages WHERE NOT split) "
+        "GROUP BY session ORDER BY min(time), session",
+        {"scripts": scripts, "quiet": quiet_since, "among": as_list(among or [])},
     )
     return [Waiting._make([*row, sorted(map(int, ids.split(",")))]) for *row, ids in rows]
 

@@ -11,7 +11,7 @@ from ...client.protocol import Json
 from ...tasks.formats import NotAnExport
 from ..capture.admission import Admission
 from ..erasure.erase import Eraser
-from .histories import import_history
+from .histories import NOTHING_NEW, import_history
 from .merging import Merge
 from .reading import read_header, read_records
 from .survey import Survey, survey
@@ -65,9 +65,8 @@ def _batches(records: Iterator[Item]) -> Iterator[list[Item]]:
 
 
 def _report(added: Counter[str], note: str) -> Json:
-    nothing = "All that it holds is here already, or was forgotten here."
     return {
         "messages": added["messages"],
         "memories": added["memories"],
-        "note": note if added.total() else nothing,
+        "note": note if added.total() else NOTHING_NEW,
     }

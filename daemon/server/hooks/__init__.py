@@ -44,13 +44,22 @@ def _injection(app: App, name: str, event: HookEvent) -> Injection:
             return inject(app, event.cwd, session, brief=True, client=name)
         app.briefs_owed.add(session)
     if event.moment == "prompt":
-        owed = session in app.briefs_owed
+        may_have_lost_it = config.brief and client.compacts_silently
+        owed = session in app.briefs_owed or (may_have_lost_it and _lost_its_brief(app, session))
         app.briefs_owed.discard(session)
         prompt = event.prompt if config.recall_on_prompt else None
         return inject(app, event.cwd, session, brief=owed, prompt=prompt, client=name)
     if event.failure and config.recall_on_failure:
         return inject_cures(app, event, event.failure)
     return Injection()
+
+
+def _lost_its_brief(app: App, session: str | None) -> bool:
+    app.deferred.settle()
+    with app.database.read() as db:
+        if not (session and (start := injections.window_start(db, session))):
+            return False
+        return "brief" not in injections.occasions(db, session, start).values()
 
 
 def _receipt(found: Injection) -> str:

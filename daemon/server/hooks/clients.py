@@ -26,11 +26,12 @@ _GEMINI_EVENTS: dict[str, Moment] = {
 class Client:
     moments: Mapping[str, Moment]
     brief_with_first_prompt: bool = False
+    compacts_silently: bool = False  # no start follows, so only its transcript tells
 
 
 CLIENTS = {
     "claude-code": Client({**_CLAUDE_EVENTS, "PostToolUseFailure": "command"}),
     "codex": Client({**_CLAUDE_EVENTS, "PostToolUse": "command"}),
     # Headless, Gemini CLI glues what a start injects to the prompt, and then loses the prompt.
-    "gemini": Client(_GEMINI_EVENTS, brief_with_first_prompt=True),
+    "gemini": Client(_GEMINI_EVENTS, brief_with_first_prompt=True, compacts_silently=True),
 }

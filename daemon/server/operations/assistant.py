@@ -8,6 +8,7 @@ from ....client.errors import MemError
 from ....client.protocol import Json
 from ....tasks.records import MemoryType, Verdict
 from ...capture.projects import real_folder
+from ...memories import curating
 from ...memories.assisted import occasion_of, save_for_assistant
 from ...memories.saving import Compared, save
 from ...store import items, memories, scopes
@@ -72,7 +73,10 @@ def correct(app: App, id: str, text: str) -> Json:
 
 def retire(app: App, id: str) -> Json:
     with app.database.changing, app.database.write(durable=True) as db:
-        memories.update(db, _open_to_change(app, db, id).id, status="archived")
+        if (memory := _open_to_change(app, db, id)).origin == "work":
+            curating.archive(db, memory)  # or its status would follow its cases again
+        else:
+            memories.update(db, memory.id, status="archived")
         return item_json(memory_with(db, id))
 
 

@@ -63,6 +63,7 @@ def status(app: App, acknowledge: bool = False) -> Json:
         "pending": sum(jobs.values()),
         "failed": len(failed),
         "jobs": jobs,
+        "downloads": Prepare(app.database, app.settings, app.models).downloads(),
         "last_job": iso(max(queue.last_progress for queue in app.queues)),
         "skipped_lines": skipped,
         "unread": unread,

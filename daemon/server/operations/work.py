@@ -15,7 +15,7 @@ from ....tasks.work.progress import title
 from ...capture.projects import real_folder
 from ...capture.work import within_repository
 from ...recall.handoff import framed, handoff_text
-from ...store import actions, items, messages, sessions, timeline
+from ...store import actions, items, messages, recalling, sessions, timeline
 from ...store.database import Connection
 from ..app import App
 from .fields import Tokens, moment, reach_of
@@ -75,7 +75,9 @@ def handoff(
             chosen = _named(app, db, session or "")
         else:
             latest = _visible(app, db, timeline.Filter(reach.scopes))
-            chosen = _latest_work([one for one in latest if one.uid != asking])
+            counts = app.settings.config.headless_counts
+            held = (one for one in latest if counts or not recalling.is_headless(db, one.id))
+            chosen = _latest_work([*islice((one for one in held if one.uid != asking), CANDIDATES)])
         if chosen:
             text = _handoff(db, chosen, tokens)
             return {"session": chosen.uid, "text": text}
@@ -133,7 +135,7 @@ def _visible(app: App, db: Connection, only: timeline.Filter) -> list[sessions.S
 
 def _latest_work(found: list[sessions.Stored]) -> sessions.Stored | None:
     """A conversation that has only just begun is most likely the one that wants to know."""
-    answered = (one for one in islice(found, CANDIDATES) if one.last_turn)
+    answered = (one for one in found if one.last_turn)
     return next(answered, found[0] if found else None)
 
 
