@@ -186,7 +186,11 @@ def _settings(random: Random, settings: list[list[str]]) -> Pair:
     return random.choice(
         [
             *[("replaces", first, said(then, part, setting, new))] * 3,
-            ("replaces", f"The {setting[0]} is {old}", random.choice(UPDATES).format(*setting, new)),
+            (
+                "replaces",
+                f"The {setting[0]} is {old}",
+                random.choice(UPDATES).format(*setting, new),
+            ),
             *[("both", first, said(then, other_part, setting, new))] * 2,
             ("both", first, said(then, other_part, setting, old)),
             *[("both", first, said(then, part, other, random.choice(other[2].split(","))))] * 2,
