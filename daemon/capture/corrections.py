@@ -38,6 +38,6 @@ def remove(db: Connection, ignored: list[messages.Stored]) -> None:
         messages.delete(db, stored)
     for part in {stored.session for stored in ignored}:
         erasing.clear_situations(db, [part])  # they may be pieces of that text
-        erasing.clear_retellings(db, [part])
+        erasing.clear_injected(db, [part])
         sessions.drop_empty(db, [part])
         meta.put(db, meta.TO_SCRUB, 1)
