@@ -49,6 +49,7 @@ class Home:
             "HOME": str(self.path),
             "CLAUDE_MEM_HOME": str(ours),
             "XDG_CACHE_HOME": str(CACHE),
+            "PYTHONDONTWRITEBYTECODE": "",  # or every process would compile the clone anew
         }
 
     def __enter__(self) -> Self:
