@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -69,13 +70,16 @@ class Memory:
 
     def context(self, prompt: str | None = None, *, brief: bool = True) -> str:
         """The block for a system prompt: the project's brief, and what bears on `prompt`."""
-        blocks = [self._block(None)] if brief else []
-        blocks += [self._block(prompt)] if prompt else []
-        if not (framed := [block.split("\n") for block in blocks if block]):
-            return ""
-        # One frame for both, with no line twice.
-        lines = dict.fromkeys(line for block in framed for line in block[:-1])
-        return "\n".join([*lines, framed[0][-1]])
+        replies = [self._context(None)] if brief else []
+        replies += [self._context(prompt)] if prompt else []
+        # One frame for both, with no item twice.
+        frame, entries = ("", ""), {}
+        for reply in (one for one in replies if one["text"]):
+            inside, _, closing = reply["text"].rpartition("\n")
+            opening, *lines = re.split(r"\n(?=- \[)", inside)
+            entries |= {hit["id"]: line for hit, line in zip(reply["hits"], lines, strict=True)}
+            frame = opening, closing
+        return "\n".join([frame[0], *entries.values(), frame[1]]) if entries else ""
 
     def record(self, prompt: str | None, reply: str | None = None) -> None:
         """Store one exchange of this conversation."""
@@ -153,9 +157,9 @@ class Memory:
         """Where the work of a conversation stands; by default, of the latest but this one."""
         return str(self._ask("handoff", session=session, asking=self.session)["text"])
 
-    def _block(self, prompt: str | None) -> str:
+    def _context(self, prompt: str | None) -> Json:
         # A system prompt is rebuilt for every request, so what was given may be given again.
-        return str(self._ask("context", prompt=prompt, session=self.session, repeat=True)["text"])
+        return self._ask("context", prompt=prompt, session=self.session, repeat=True)
 
     def _ask(self, op: str, **fields: Any) -> Json:
         return request(op, cwd=self.cwd, **fields)

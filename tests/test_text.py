@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claude_mem.daemon.recall.periods import period_in
-from claude_mem.daemon.recall.query import parse_query
+from claude_mem.daemon.recall.query import parse_prompt, parse_query
 from claude_mem.tasks.echo import without_echoes
 from claude_mem.tasks.text.sentences import PASSAGE_LENGTH, passage_spans, sentences
 from claude_mem.tasks.text.terms import terms
@@ -86,6 +86,12 @@ def test_time_words_name_a_period(words, inside, outside):
 
 def test_may_is_a_verb_too():
     assert period_in("it may fail", NOW) is None
+
+
+def test_the_query_is_what_was_typed_and_not_the_file_that_gemini_adds():
+    typed = "Why does @export.py time out?"
+    added = "--- Content from referenced files ---\nimport pelican\n--- End of content ---"
+    assert parse_prompt(f"{typed}\n{added}", NOW) == parse_prompt(typed, NOW)
 
 
 def test_a_pasted_log_is_searched_by_what_it_asks():

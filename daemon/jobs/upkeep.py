@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from ..capture.settings import Settings
-from ..store import injections, memories, meta, statistics
+from ..store import injections, memories, meta, sessions, statistics
 from ..store.backups import Backups
 from ..store.database import Database
 
@@ -38,6 +38,7 @@ class Upkeep:
         with self.database.write() as db:
             memories.archive_unused(db, now - config.archive_after_days * DAY)
             injections.drop_before(db, now - INJECTION_DAYS * DAY)
+            sessions.drop_endings_before(db, now - DAY)
         if self.database.unused_share() > 0.25:
             self.database.compact()
         self.backups.make(self.database, config.backups)

@@ -59,10 +59,11 @@ def places(db: Connection) -> list[tuple[str | None, str, str | None]]:
 def ensure(db: Connection, session: Session, scope: int, path: str | None = None) -> Stored:
     query = f"{_SELECT} WHERE uid = ? AND scope = ?"
     if (row := db.execute(query, [session.id, scope]).fetchone()) is None:
+        end = single(db.execute("SELECT time FROM endings WHERE session = ?", [session.id]))
         row = db.execute(
-            "INSERT INTO sessions (uid, scope, client, cwd, path) VALUES (?, ?, ?, ?, ?) "
-            f"RETURNING {', '.join(Stored._fields)}",
-            [session.id, scope, session.client, session.cwd, path],
+            "INSERT INTO sessions (uid, scope, client, cwd, path, ended, last_time) "
+            f"VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING {', '.join(Stored._fields)}",
+            [session.id, scope, session.client, session.cwd, path, end is not None, end or 0],
         ).fetchone()
     stored = Stored(*row)
     if session.branch and session.branch != stored.branch:
@@ -86,9 +87,14 @@ def note_fork(db: Connection, id: int, original: int, time: float) -> None:
 
 
 def note_end(db: Connection, uid: str, time: float) -> None:
-    """Also covers the last lines, which may be read only after the hook that says so."""
+    """Also covers the lines, perhaps all, that are read only after the hook that says so."""
+    db.execute("INSERT OR REPLACE INTO endings VALUES (?, ?)", [uid, time])
     query = "UPDATE sessions SET ended = 1, last_time = max(last_time, ?) WHERE uid = ?"
     db.execute(query, [time, uid])
+
+
+def drop_endings_before(db: Connection, time: float) -> None:
+    db.execute("DELETE FROM endings WHERE time < ?", [time])
 
 
 def to_summarize(db: Connection, quiet_since: float, limit: int) -> list[int]:

@@ -17,7 +17,7 @@ def test_the_last_week_has_its_memories_first_and_a_change_still_comes_out_right
 
 def test_memories_are_extracted_with_no_embedding_model(home, app):
     home.configure(embedding_model=str(home.path / "no-model"))
-    home.converse(app, "We use MySQL.", "Noted.", "We switched to PostgreSQL.", days_ago=1)
+    home.converse(app, MYSQL, "Noted.", POSTGRES, days_ago=1)
     status = home.ask("sync")
     assert "embed" in status["jobs"] and "extract" not in status["jobs"]
     assert "keywords alone" in status["problems"][0] and len(memories(home)) == 2

@@ -3,6 +3,7 @@ import os
 import random
 import shutil
 import subprocess
+import time
 
 import pytest
 
@@ -196,6 +197,24 @@ def test_summaries_come_every_15_turns_and_at_the_end_and_replace_earlier_ones(h
     home.configure(quiet_minutes=0)
     assert len(ended) == len(quiet := summaries()) == 2
     assert "four times" in quiet[0]["text"]
+
+
+def test_an_end_that_is_reported_before_the_first_capture_counts_until_the_talk_goes_on(home, app):
+    home.sync()
+    ask = "Please speed up the nightly export."
+    answer = "The export now writes its rows in batches of 500, and takes four minutes."
+    written = time.time() - 5
+    for session in ("short", "resumed"):
+        hook(home, "SessionEnd", app, session)
+    home.stop()
+    for session, start in (("short", written), ("resumed", time.time())):
+        transcript = Transcript(home.transcripts / "project", app, session)
+        transcript.say(ask, when=start)
+        transcript.say(answer, "assistant", start + 1)
+    home.sync()
+    assert [one["session"] for one in home.ask("list", cwd=app, type="summary")["memories"]] == [
+        "short"
+    ]
 
 
 def test_an_unreadable_transcript_fails_alone_and_is_reported(home, app):

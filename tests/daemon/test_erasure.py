@@ -284,6 +284,7 @@ def test_every_column_of_text_is_erased_or_holds_nothing_that_was_said(tmp_path)
         "injections": "session occasion reasons",
         "notes": "path signature",
         "windows": "session",
+        "endings": "session",
     }
     Database(tmp_path / "new.db").close()
     with contextlib.closing(sqlite3.connect(tmp_path / "new.db")) as db:

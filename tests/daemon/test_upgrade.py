@@ -13,6 +13,7 @@ from claude_mem.daemon.store import migrations
 from claude_mem.daemon.store.backups import Backups
 from tests.daemon.support import passages, small_disk_for, summaries, the_memory
 from tests.daemon.test_llm import llm, prompts  # noqa: F401
+from tests.daemon.version_1.surface import offered
 from tests.helpers import exported, files_holding, found, injected, memories, said, statuses
 
 SHOP = "/src/shop"
@@ -49,6 +50,11 @@ def upgraded(request, models):
             shutil.copytree(version_1.FILES / "transcripts", home.transcripts / "shop")
         home.sync()
         yield home
+
+
+def test_every_command_flag_key_tool_and_field_is_still_offered(home):
+    then = (version_1.FILES / "surface.txt").read_text().splitlines()
+    assert set(then) - offered(home) == set()
 
 
 def test_every_message_and_memory_is_still_there(upgraded):

@@ -20,6 +20,9 @@ CREATE TABLE visits (
 ) WITHOUT ROWID;
 CREATE INDEX visits_by_time ON visits (time);
 
+-- When a hook last said that a conversation had ended, which may be before any of it is read.
+CREATE TABLE endings (session TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+
 -- Digests of how long prompts begin and end, by which a template is known.
 CREATE TABLE edges (
     digest INTEGER NOT NULL,
