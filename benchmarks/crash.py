@@ -28,6 +28,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import version_1
+from benchmarks.forking import QuickHome
 from benchmarks.harness import Home, Transcript
 from claude_mem.client.errors import MemError
 from claude_mem.client.lifecycle import DAEMON_COMMAND
@@ -169,7 +170,7 @@ def run(kills: int, seed: int) -> Result:
     chance, result = random.Random(seed), Result({}, {}, Counter())
     order = [Steps.capture, Steps.forget, Steps.import_, Steps.derive]
     rounds = range(kills // len(order))
-    with Home() as one, Home() as other:
+    with QuickHome() as one, QuickHome() as other:
         clean, killed = Steps(one), Steps(other)
         for round, step in ((round, step) for round in rounds for step in order):
             one.sync()

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.harness import CACHE, Home
+from benchmarks.forking import QuickHome
+from benchmarks.harness import CACHE
 from claude_mem.client.config import Config
 from claude_mem.tasks.models.cache import prepare
 from claude_mem.tasks.models.serving import Embedder
@@ -26,13 +27,13 @@ def embedder(models):
 @pytest.fixture
 def home(models):
     """A scratch HOME. Its daemon starts with the first request."""
-    with Home() as home:
+    with QuickHome() as home:
         yield home
 
 
 @pytest.fixture
 def other_home(models):
-    with Home() as home:
+    with QuickHome() as home:
         yield home
 
 

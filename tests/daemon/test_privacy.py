@@ -263,6 +263,7 @@ def test_no_dependency_keeps_a_device_id_or_events_to_send_later(home, app):
     # A bare environment: onnxruntime sends nothing anyway where it sees a CI's variables.
     home.env = {name: home.env[name] for name in ("HOME", "PATH", "CLAUDE_MEM_HOME")}
     home.env["XDG_CACHE_HOME"] = str(cache)
+    home.run("daemon", "start")  # not forked, so that its imports see this environment
     home.converse(app, "We use Redis for the cache", "Its entries now expire after an hour.")
     home.sync()
     assert "reranker" in home.run("search", "cache", "--explain", cwd=app).stdout

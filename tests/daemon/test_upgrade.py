@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from benchmarks import version_1
-from benchmarks.harness import Home
+from benchmarks.forking import QuickHome
 from claude_mem.daemon.store import migrations
 from claude_mem.daemon.store.backups import Backups
 from tests.daemon.support import passages, small_disk_for, summaries, the_memory
@@ -41,7 +41,7 @@ def of_version_1(record):
 @pytest.fixture(scope="module", params=["store", "export"])
 def upgraded(request, models):
     """With the transcripts that still exist. Its tests only read."""
-    with Home() as home:
+    with QuickHome() as home:
         if request.param == "store":
             version_1.install(home)
         else:
