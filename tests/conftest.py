@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,9 @@ MODELS = CACHE / "claude-mem/models"
 @pytest.fixture(scope="session")
 def models():
     """The real models, downloaded and exported on the first run."""
-    prepare("embedder", Config().embedding_model, MODELS)
-    prepare("reranker", Config().reranker_model, MODELS)
+    names = {"embedder": Config().embedding_model, "reranker": Config().reranker_model}
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda purpose: prepare(purpose, names[purpose], MODELS), names))
 
 
 @pytest.fixture(scope="session")
