@@ -2,6 +2,7 @@
 simultaneous starts costs little."""
 
 import fcntl
+import gc
 import os
 import sys
 import time
@@ -44,8 +45,11 @@ def main(flags: list[str]) -> int:
     if not hold_lock(paths.data / "store.lock"):
         raise MemError("in_use", f"A daemon with another HOME is using {paths.data}. Stop it.")
 
+    gc.disable()  # imports make much that lasts, and no garbage
     from .server.process import serve
 
+    gc.freeze()
+    gc.enable()
     if serve(paths, foreground="--foreground" in flags) == "restart":
         os.execv(sys.executable, sys.orig_argv)
     return 0

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..records import Vector
-from .exported import MANIFEST_FILE, Exported, Manifest, Purpose
+from .exported import GRAPH_FILE, MANIFEST_FILE, TRIMMED_FILE, Exported, Manifest, Purpose
 
 EXPORT_SECONDS = 3600
 
@@ -44,7 +44,10 @@ def prepare(purpose: Purpose, name: str, cache: Path) -> Path:
         if not (folder / MANIFEST_FILE).exists():
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            _export(purpose, name, folder)
+            if cause := _run_child("export", purpose, name, folder):
+                raise ModelError(f"cannot load {name}: {cause}")
+        if (folder / GRAPH_FILE).exists() and not (folder / TRIMMED_FILE).exists():
+            _run_child("trim", folder)  # if it fails, `load` finds the export damaged
     return folder
 
 
@@ -55,7 +58,7 @@ def load(
     try:
         manifest = Manifest.read(folder)
         if manifest.passed:
-            return Exported(folder, manifest.token_limit, threads), manifest
+            return Exported(folder / TRIMMED_FILE, manifest.token_limit, threads), manifest
         from .reference import Reference
 
         return Reference(purpose, name, offline=True), manifest
@@ -64,8 +67,9 @@ def load(
         raise ModelError(f"the cached copy of {name} was damaged and will be rebuilt") from error
 
 
-def _export(purpose: Purpose, name: str, folder: Path) -> None:
-    command = [sys.executable, "-m", "claude_mem.tasks.models.export", purpose, name, str(folder)]
+def _run_child(step: str, *arguments: object) -> str | None:
+    """Why it failed, if it did."""
+    command = [sys.executable, "-P", "-m", f"{__package__}.{step}", *map(str, arguments)]
     with (
         tempfile.TemporaryFile("w+", errors="replace") as output,
         subprocess.Popen(
@@ -75,8 +79,8 @@ def _export(purpose: Purpose, name: str, folder: Path) -> None:
             stderr=output,
         ) as child,
     ):
-        if child.wait(EXPORT_SECONDS):
-            output.seek(0)
-            causes = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", output.read(), re.MULTILINE)
-            cause = causes[-1][:300] if causes else f"the export ended with {child.returncode}"
-            raise ModelError(f"cannot load {name}: {cause}")
+        if not child.wait(EXPORT_SECONDS):
+            return None
+        output.seek(0)
+        causes = re.findall(r"^[\w.]*(?:Error|Exception)\b.*", output.read(), re.MULTILINE)
+        return causes[-1][:300] if causes else f"the {step} ended with {child.returncode}"

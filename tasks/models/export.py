@@ -18,9 +18,10 @@ import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
+from . import unigram
 from .exported import GRAPH_FILE, Exported, Manifest, Purpose
 from .reference import Reference
-from .tokenizer import SENTENCEPIECE_FILE, TOKENIZER_FILE, SentencePiece
+from .tokenizer import TOKENIZER_FILE, SentencePiece
 
 LEAST_AGREEMENT = 0.97
 TOKEN_LIMIT = 512
@@ -74,10 +75,13 @@ def export(purpose: Purpose, name: str, folder: Path) -> None:
 def _save_tokenizer(tokenizer: Any, folder: Path, limit: int) -> None:
     pieces = Path(getattr(tokenizer, "vocab_file", None) or "")
     if pieces.suffix == ".model" and pieces.exists():
-        light = SentencePiece(pieces, limit)
+        shutil.copyfile(pieces, folder / unigram.MODEL_FILE)
+        unigram.write_table(folder)
+        light = SentencePiece(folder, limit)
         if all(light(text)["input_ids"][0].tolist() == tokenizer.encode(text) for text in SAMPLES):
-            shutil.copyfile(pieces, folder / SENTENCEPIECE_FILE)
             return
+        for file in folder.iterdir():
+            file.unlink()
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER_FILE))
 
 
@@ -107,7 +111,8 @@ def _save_graph(purpose: Purpose, reference: Reference, folder: Path, limit: int
                 weight_type=QuantType.QInt8,
                 use_external_data_format=True,  # mapped from disk: unused words cost no memory
             )
-            agreement = _agreement(purpose, reference, Exported(folder, limit, threads=1))
+            exported = Exported(folder / GRAPH_FILE, limit, threads=1)
+            agreement = _agreement(purpose, reference, exported)
             if agreement >= LEAST_AGREEMENT:
                 break
     return agreement

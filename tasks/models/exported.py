@@ -15,6 +15,8 @@ from .tokenizer import load_tokenizer
 Purpose = Literal["embedder", "reranker"]
 
 GRAPH_FILE = "model.onnx"
+TRIMMED_FILE = "trimmed.onnx"  # the one that is served; it has no weights of its own
+WORDS_FILE = "words.json"
 MANIFEST_FILE = "manifest.json"
 
 
@@ -57,10 +59,10 @@ class Exported:
     on its neighbours. Alone it is always the same, and nothing is spent on padding.
     """
 
-    def __init__(self, folder: Path, token_limit: int, threads: int) -> None:
-        self._session = open_graph(folder / GRAPH_FILE, threads)
+    def __init__(self, graph: Path, token_limit: int, threads: int) -> None:
+        self._session = open_graph(graph, threads)
         self._input_names = [node.name for node in self._session.get_inputs()]
-        self._tokenize = load_tokenizer(folder, token_limit)
+        self._tokenize = load_tokenizer(graph.parent, token_limit)
 
     def __call__(self, text: str, pair: str | None = None) -> Vector:
         inputs = self._tokenize(text, pair)

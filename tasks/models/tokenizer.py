@@ -2,20 +2,15 @@
 
 from pathlib import Path
 from typing import Protocol
-from weakref import WeakValueDictionary
 
 import numpy as np
-import sentencepiece
-import tokenizers
 from numpy.typing import NDArray
 
-SENTENCEPIECE_FILE = "sentencepiece.model"
+from . import unigram
+
 TOKENIZER_FILE = "tokenizer.json"
 
 Inputs = dict[str, NDArray[np.int64]]
-
-# The default embedder and reranker share one.
-_vocabularies = WeakValueDictionary[int, sentencepiece.SentencePieceProcessor]()
 
 
 class Tokenizer(Protocol):
@@ -23,8 +18,8 @@ class Tokenizer(Protocol):
 
 
 def load_tokenizer(folder: Path, limit: int) -> Tokenizer:
-    if (folder / SENTENCEPIECE_FILE).exists():
-        return SentencePiece(folder / SENTENCEPIECE_FILE, limit)
+    if (folder / unigram.MODEL_FILE).exists():
+        return SentencePiece(folder, limit)
     return General(folder / TOKENIZER_FILE, limit)
 
 
@@ -33,13 +28,8 @@ class SentencePiece:
 
     START, END, UNKNOWN = 0, 2, 3
 
-    def __init__(self, file: Path, limit: int) -> None:
-        model = file.read_bytes()
-        key = hash(model)
-        self._pieces = _vocabularies.get(key) or _vocabularies.setdefault(
-            key, sentencepiece.SentencePieceProcessor(model_proto=model)
-        )
-        self._limit = limit
+    def __init__(self, folder: Path, limit: int) -> None:
+        self._pieces, self._limit = unigram.Unigram(folder), limit
 
     def __call__(self, text: str, pair: str | None = None) -> Inputs:
         ids = [self.START, *self._ids(text)]
@@ -48,11 +38,13 @@ class SentencePiece:
         return _inputs([*ids[: self._limit - 1], self.END])
 
     def _ids(self, text: str) -> list[int]:
-        return [piece + 1 if piece else self.UNKNOWN for piece in self._pieces.encode(text)]
+        return [piece + 1 if piece else self.UNKNOWN for piece in self._pieces(text, self._limit)]
 
 
 class General:
     def __init__(self, file: Path, limit: int) -> None:
+        import tokenizers  # the default models do without it
+
         self._tokenizer = tokenizers.Tokenizer.from_file(str(file))
         self._tokenizer.enable_truncation(limit)
         self._tokenizer.no_padding()

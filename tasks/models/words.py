@@ -1,34 +1,25 @@
 """A text as the word vectors of an exported model, which the classifier shares."""
 
+import json
 from pathlib import Path
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
-from onnx.external_data_helper import ExternalDataInfo
 
 from ..records import Vector
-from .exported import GRAPH_FILE
+from .exported import WORDS_FILE
 from .tokenizer import SentencePiece, load_tokenizer
 
 TOKEN_LIMIT = 128
-_TABLE = "word_embeddings.weight_"
 
 
 class Words:
     def __init__(self, folder: Path) -> None:
-        graph = onnx.load(folder / GRAPH_FILE, load_external_data=False).graph
-        parts = {part.name.partition(_TABLE)[2]: part for part in graph.initializer}
-        stored = ExternalDataInfo(parts["quantized"])
+        layout = json.loads((folder / WORDS_FILE).read_text(encoding="utf-8"))
         self._table = np.memmap(
-            folder / stored.location,
-            onnx.helper.tensor_dtype_to_np_dtype(parts["quantized"].data_type),
-            mode="r",
-            offset=stored.offset or 0,
-            shape=tuple(parts["quantized"].dims),
+            folder / layout["file"], layout["type"], "r", layout["offset"], tuple(layout["shape"])
         )
-        self._scale = onnx.numpy_helper.to_array(parts["scale"])
-        self._zero = onnx.numpy_helper.to_array(parts["zero_point"])
+        self._scale, self._zero = np.float32(layout["scale"]), np.float32(layout["zero"])
         self._tokenize = load_tokenizer(folder, TOKEN_LIMIT)
 
     def __call__(self, text: str, later: str | None = None) -> tuple[Vector, NDArray[np.int64]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 Span = tuple[int, int]
 
@@ -64,11 +65,23 @@ class Label:
         context: str = "",
     ) -> None:
         self.hints = hints
-        self.pattern = re.compile(pattern, _FLAGS)
         self.accepts = accepts
         self.example = example
-        self.before = re.compile(before + r"\Z", _FLAGS) if before else None
-        self.context = re.compile(context, _FLAGS) if context else None
+        self._pattern, self._before, self._context = pattern, before, context
+
+    # Compiled on first use: all of them together would be a fifth of the daemon's start.
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self._pattern, _FLAGS)
+
+    @cached_property
+    def before(self) -> re.Pattern[str] | None:
+        return re.compile(self._before + r"\Z", _FLAGS) if self._before else None
+
+    @cached_property
+    def context(self) -> re.Pattern[str] | None:
+        return re.compile(self._context, _FLAGS) if self._context else None
 
     def secrets(self, match: re.Match[str]) -> Iterator[Span]:
         """Where the secret is in a match of the pattern, if its value is one."""

@@ -3,10 +3,11 @@ import sqlite3
 
 import numpy as np
 import pytest
+import sentencepiece
 
 from benchmarks.harness import CACHE
 from claude_mem.client.config import Config
-from claude_mem.tasks.models import cache
+from claude_mem.tasks.models import cache, unigram
 from claude_mem.tasks.models.classifier import BASE_MODEL, Classifier
 from claude_mem.tasks.models.exported import Manifest
 from claude_mem.tasks.models.reference import Reference
@@ -21,6 +22,15 @@ def test_the_export_agrees_with_the_reference_on_new_texts(embedder):
     reference = Reference("embedder", embedder.name, offline=True)
     assert embedder.manifest.passed
     assert min(float(embedder([text])[0] @ reference(text)) for text in TEXTS) > 0.97
+
+
+def test_texts_are_cut_as_sentencepiece_cuts_them(embedder):
+    folder = CACHE / "claude-mem/models" / embedder.identity
+    ours = unigram.Unigram(folder)
+    theirs = sentencepiece.SentencePieceProcessor(model_file=str(folder / unigram.MODEL_FILE))
+    odd = ["", " \n", "a\0b", "<s> ▁ </s>", "ｆｕｌｌ ﬁ Ü 😀𠀀𠀀!", "สวัสดี привет 안녕", "字" * 9000]
+    for text in TEXTS + odd:
+        assert ours(text, 512) == theirs.encode(text)[:512]
 
 
 def test_a_model_that_failed_the_check_is_served_by_the_reference(embedder, tmp_path):
