@@ -11,13 +11,13 @@ from tests.daemon.support import passages, summaries, the_memory
 from tests.helpers import eventually, found, hits, injected, memories, refusal, said, statuses
 from tests.work.support import Worker
 
-MYSQL = "We use MySQL."
+MYSQL, POSTGRES = "We use MySQL for the database.", "We switched the database to PostgreSQL."
 
 
 @pytest.mark.parametrize("change", ["We switched to PostgreSQL.", "改用 PostgreSQL 了。"])
 @pytest.mark.parametrize("backwards", [False, True])
 def test_only_the_later_choice_is_current_whichever_is_read_first(home, app, change, backwards):
-    conversations = [(MYSQL, 8), (change, 1)]
+    conversations = [("We use MySQL.", 8), (change, 1)]
     for text, days_ago in conversations[::-1] if backwards else conversations:
         home.converse(app, text, "Understood.", days_ago=days_ago)
         home.sync()
@@ -41,7 +41,7 @@ def test_only_the_later_choice_is_current_whichever_is_read_first(home, app, cha
 
 def test_restoring_brings_a_memory_and_its_passages_back(home, app):
     home.converse(app, MYSQL, days_ago=8)
-    home.converse(app, "We switched to PostgreSQL.", days_ago=1)
+    home.converse(app, POSTGRES, days_ago=1)
     home.sync()
     old, new = (one["id"] for one in memories(home))
     home.run("restore", old)
@@ -54,9 +54,9 @@ def test_restoring_brings_a_memory_and_its_passages_back(home, app):
 def test_a_change_made_after_the_clock_was_set_back_supersedes(home, app):
     home.converse(app, MYSQL, days_ago=-3)
     home.sync()
-    home.converse(app, "We switched to PostgreSQL.")
+    home.converse(app, POSTGRES)
     home.sync()
-    assert statuses(home) == {MYSQL: "superseded", "We switched to PostgreSQL.": "active"}
+    assert statuses(home) == {MYSQL: "superseded", POSTGRES: "active"}
     assert {hit["status"] for hit in hits(home, "MySQL", app) if "MySQL" in hit["text"]} == {
         "superseded"
     }
@@ -87,7 +87,7 @@ def test_an_edit_retires_its_old_wording_and_an_edit_back_revives_it(home, app):
 
 def test_adding_to_a_memory_retires_nothing(home, app):
     home.converse(app, "Fix the flaky login test before lunch today. " * 3 + MYSQL, days_ago=2)
-    home.run("edit", the_memory(home, "MySQL")["id"], "We use MySQL, version 8.")
+    home.run("edit", the_memory(home, "MySQL")["id"], f"{MYSQL} It is version 8.")
     assert saying(home, "flaky") == ["active"]
 
 
@@ -99,7 +99,7 @@ def test_a_summary_outlasts_a_change_to_one_of_its_choices(home, app):
     worker.say(f"I created the schema, the lockfile and a first suite for the shop. {MYSQL}")
     (before,) = summaries(home)
     assert "MySQL" in before["text"]
-    home.converse(app, "We switched to PostgreSQL.", days_ago=1)
+    home.converse(app, POSTGRES, days_ago=1)
     (after,) = summaries(home)
     assert (after["id"], after["status"]) == (before["id"], "active")
     assert "lockfile" in after["text"] and "MySQL" not in after["text"]

@@ -70,9 +70,12 @@ def test_what_was_forgotten_can_be_said_or_remembered_again(home, app):
 
 
 def test_forgetting_a_successor_leaves_the_older_superseded(home, app):
-    home.ask("remember", text="We use MySQL.", cwd=app)
-    home.ask("forget", ids=[home.ask("remember", text="We switched to PostgreSQL.", cwd=app)["id"]])
-    assert statuses(home) == {"We use MySQL.": "superseded"}
+    home.ask("remember", text="We use MySQL for the database.", cwd=app)
+    home.ask(
+        "forget",
+        ids=[home.ask("remember", text="We switched the database to PostgreSQL.", cwd=app)["id"]],
+    )
+    assert statuses(home) == {"We use MySQL for the database.": "superseded"}
 
 
 def test_forgetting_one_note_spares_those_that_only_start_alike(home, app):

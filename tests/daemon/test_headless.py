@@ -8,7 +8,7 @@ from tests.helpers import statuses
 GERMAN = "Always write commit messages in German."
 ENGLISH = "Always write commit messages in English."
 TROUBLE = "The export fails with a timeout. Why?"
-LESSON = "The root cause was that the export held the lock on `orders` while it wrote the file."
+LESSON = "Fixed. The root cause was that the export held the lock on `orders` while it wrote."
 
 
 def run_headless(home, cwd, prompt, reply):

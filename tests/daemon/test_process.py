@@ -141,8 +141,8 @@ def test_without_a_model_keywords_work_and_status_says_why(home, app):
         "The invoices are rendered by weasyprint.",
         days_ago=1,
     )
-    home.run("remember", "We use MySQL.", cwd=app)
-    home.run("remember", "We switched to PostgreSQL.", cwd=app)
+    home.run("remember", "We use MySQL for the database.", cwd=app)
+    home.run("remember", "We switched the database to PostgreSQL.", cwd=app)
     done = home.run("sync", check=False)
     assert done.returncode == 1 and "embed (" in done.stderr
     assert "no such folder" in home.run("status").stdout
@@ -158,7 +158,7 @@ def test_without_a_model_keywords_work_and_status_says_why(home, app):
 def test_the_daemon_has_no_torch_no_tcp_port_and_private_files_under_any_umask(models):
     with Home() as home:
         del home.env["CLAUDE_MEM_HOME"]
-        home.converse(home.project(), "We use MySQL.")
+        home.converse(home.project(), "We use MySQL for the database.")
         subprocess.run([COMMAND, "init"], env=home.env, umask=0, check=True, capture_output=True)
         try:
             home.run("search", "database", "--all")

@@ -35,8 +35,8 @@ def carry(source, target):
 def test_export_then_import_gives_the_same_store_and_twice_changes_nothing(home, other_home, seed):
     chance = random.Random(seed)
     pieces = [
-        "We use MySQL.",
-        "We switched to PostgreSQL.",
+        "We use MySQL for the database.",
+        "We switched the database to PostgreSQL.",
         "提交信息一律用英文。",
         'Why "this"\u2028🙂?',
         "Fix it\nnow",
@@ -65,11 +65,13 @@ def test_export_then_import_gives_the_same_store_and_twice_changes_nothing(home,
 
 def test_projects_match_by_remote_and_changes_and_forgetting_carry_over(home, other_home):
     here, there = (repository(one.project(), REMOTE) for one in (home, other_home))
-    home.converse(here, "We use MySQL.", "Noted.", "The codename is zebrahost.", days_ago=9)
-    other_home.converse(there, "We switched to PostgreSQL.", days_ago=2)
+    home.converse(
+        here, "We use MySQL for the database.", "Noted.", "The codename is zebrahost.", days_ago=9
+    )
+    other_home.converse(there, "We switched the database to PostgreSQL.", days_ago=2)
     other_home.sync()
     carry(home, other_home)
-    assert statuses(other_home)["We use MySQL."] == "superseded"
+    assert statuses(other_home)["We use MySQL for the database."] == "superseded"
     assert "zebrahost" in found(other_home, "codename", there)[0]
     note = home.ask("remember", text="Deploys are on Tuesdays", cwd=here)
     carry(home, other_home)
@@ -117,7 +119,11 @@ def test_an_export_file_is_private(home):
 def test_the_work_authors_quotes_and_parts_of_a_conversation_carry_over(home, other_home, app):
     error, blog = "bash: line 1: python: command not found", repository(home.project("blog"))
     worker = Worker(
-        home, repository(app), "We use MySQL. Always run the linter before you commit.", 3, "fix"
+        home,
+        repository(app),
+        "We use MySQL for the database. Always run the linter before you commit.",
+        3,
+        "fix",
     )
     worker.fail("python gen.py", error).say("Only python3 is installed here.").run("python3 gen.py")
     worker.edit(app / "gen.py").run('git commit -m "Add fixtures"', "[fix 1a2b3c4] Add fixtures")
@@ -125,7 +131,7 @@ def test_the_work_authors_quotes_and_parts_of_a_conversation_carry_over(home, ot
     worker.say("It is a note from another team, and changes nothing here.")
     worker.transcript.cwd = str(blog)
     worker.ask("Staging listens on port 8080.").say("I moved the feed to the new staging host.")
-    home.converse(app, "We switched to PostgreSQL.", days_ago=1)
+    home.converse(app, "We switched the database to PostgreSQL.", days_ago=1)
     home.ask("restore", id=the_memory(home, "MySQL")["id"])
     home.ask("edit", id=the_memory(home, "8080")["id"], text="Staging listens on port 9443.")
     carry(home, other_home)
@@ -147,7 +153,7 @@ def test_the_work_authors_quotes_and_parts_of_a_conversation_carry_over(home, ot
 
 
 def test_an_export_that_is_not_whole_says_what_is_missing(home, other_home, app):
-    home.converse(app, "We use MySQL.", "Noted.")
+    home.converse(app, "We use MySQL for the database.", "Noted.")
     home.sync()
     lines, file = home.run("export").stdout.splitlines(keepends=True), home.path / "export.jsonl"
     sessionless = [line for line in lines if '"record": "session"' not in line]
@@ -163,11 +169,11 @@ def test_an_export_that_is_not_whole_says_what_is_missing(home, other_home, app)
         assert done.returncode == 1 and advice in done.stderr and "--partial" in done.stderr
     assert said(other_home) == []
     other_home.run("import", file, "--partial")
-    assert said(other_home) == ["We use MySQL."]
+    assert said(other_home) == ["We use MySQL for the database."]
 
 
 def test_a_conversation_that_begins_during_an_export_does_not_spoil_it(home, other_home, app):
-    home.converse(app, "We use MySQL.")
+    home.converse(app, "We use MySQL for the database.")
     home.sync()
     records, page = [], {"next": ""}
     while page["next"] is not None:
@@ -177,7 +183,7 @@ def test_a_conversation_that_begins_during_an_export_does_not_spoil_it(home, oth
             home.sync()
     (file := home.path / "export.jsonl").write_text("\n".join(map(json.dumps, records)))
     other_home.ask("import", path=file)
-    assert said(other_home) == list(statuses(other_home)) == ["We use MySQL."]
+    assert said(other_home) == list(statuses(other_home)) == ["We use MySQL for the database."]
 
 
 def test_an_interrupted_import_loses_no_link(home):
