@@ -6,7 +6,9 @@ empty, tasks carry an id alone, and the jobs are asked again whenever something 
 
 import errno
 import logging
+import os
 import sqlite3
+import sys
 import threading
 import time
 import traceback
@@ -20,6 +22,7 @@ from huey.consumer import Consumer, Worker
 
 RETRIES = 2
 TASKS_AT_ONCE = 32
+NICENESS = 10  # not the most: a query may have to wait for a lock that a job holds
 LOOK_AGAIN_SECONDS = 30  # some work falls due by the clock alone
 
 log = logging.getLogger(__name__)
@@ -171,6 +174,11 @@ def _disk_full(error: Exception) -> Blocked | None:
 
 def _consumer(huey: SqliteHuey, plan: Callable[[], None], rest: Callable[[], None]) -> Any:
     class PlanningWorker(Worker):  # type: ignore[misc]
+        def initialize(self) -> None:
+            super().initialize()
+            if sys.platform == "linux":  # elsewhere it would slow the whole process
+                os.nice(NICENESS)
+
         def loop(self, now: object = None) -> None:
             plan()
             super().loop(now)

@@ -18,7 +18,7 @@ from claude_mem.tasks.models.tokenizer import load_tokenizer
 def measure(passages: list[str]) -> None:
     name, cache = Config().embedding_model, CACHE / "claude-mem/models"
     torch.set_num_threads(spare_cores())
-    ours, reference = Embedder(name, cache), Reference("embedder", name, offline=True).model
+    ours, reference = Embedder(name, cache), Reference("embedder", name).model
     sample = random.Random(0).sample(passages, 640)
     agreement = mean((ours(sample[:64]) * reference.encode(sample[:64])).sum(axis=1).tolist())
     runs = [

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from ..paths import transcript_folders
 from ..protocol import Json
 from ..terminal import note
 
-LINE_SECONDS = 5  # without a terminal
+LINE_SECONDS = 4  # without a terminal
 WORK = {
     "embedder": "preparing the embedding model",
     "reranker": "preparing the reranking model",
@@ -21,15 +22,21 @@ WORK = {
     "capture": "transcripts to read: {:,}",
     "embed": "passages to embed: {:,}",
     "extract": "messages to look through: {:,}",
+    "cure": "failed commands to look into: {:,}",
+    "compare": "memories to compare: {:,}",
+    "trace": "changes to follow up: {:,}",
     "summarize": "conversations to summarize: {:,}",
     "refine": "batches of prompts for the LLM: {:,}",
 }
 
 
 def describe_work(status: Json) -> str:
+    downloads = {
+        job: f" (a download, the first time: {size // 10**6} MB so far)"
+        for job, size in status["downloads"].items()
+    }
     return "; ".join(
-        WORK.get(job, job + ": {:,}").format(left)
-        + " (a download, the first time)" * (job in status["downloads"])
+        WORK.get(job, job + ": {:,}").format(left) + downloads.get(job, "")
         for job, left in status["jobs"].items()
     )
 
@@ -40,26 +47,34 @@ def waiting(label: str) -> Iterator[Callable[[str], None]]:
     if sys.stderr.isatty():
         from rich.console import Console
 
-        with Console(stderr=True).status(label) as spinner:
-            yield spinner.update
-        return
-    last_time, last_text = time.monotonic() - LINE_SECONDS, ""
+        if (console := Console(stderr=True)).is_interactive:
+            with console.status(label) as spinner:
+                yield spinner.update
+            return
+    start, over = time.monotonic(), threading.Event()
 
-    def now_and_then(text: str) -> None:
-        nonlocal last_time, last_text
-        if text != last_text and time.monotonic() - last_time >= LINE_SECONDS:
-            last_time, last_text = time.monotonic(), text
-            note(text)
+    def update(text: str) -> None:
+        nonlocal label
+        label = text
 
-    yield now_and_then
+    def now_and_then() -> None:
+        while not over.wait(LINE_SECONDS):
+            note(f"{time.monotonic() - start:4.0f} s  {label}")
+
+    threading.Thread(target=now_and_then, daemon=True).start()
+    try:
+        yield update
+    finally:
+        over.set()
 
 
-def catch_up() -> Json:
+def catch_up(is_enough: Callable[[Json], object] = lambda status: False) -> Json:
     """Scan, wait until nothing more can be done, and return the status."""
     with waiting("Looking for transcripts") as update:
         status = request("sync", wait=0.5, profile=list(map(os.path.abspath, transcript_folders())))
-        while not status["done"]:
-            update(describe_work(status).capitalize() or "Finishing")
+        while not (status["done"] or is_enough(status)):
+            work = describe_work(status) or "finishing"
+            update(work[0].upper() + work[1:])
             status = request("sync", wait=0.5, scan=False)
     return status
 

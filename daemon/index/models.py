@@ -17,6 +17,7 @@ class Models:
         self.embedder: Embedder | None = None
         self.classifier: Classifier | None = None
         self.embedder_tried, self.classifier_tried = threading.Event(), threading.Event()
+        self.wanted_reranker: str | None = None
         self._reranker: tuple[str, Reranker] | None = None
         self._reranker_used = 0.0
         self._reranker_lock = threading.Lock()
@@ -34,9 +35,9 @@ class Models:
         return self.classifier
 
     def reranker(self, name: str) -> Reranker | None:
-        """Loaded when first needed. None until its job has downloaded it."""
+        """Fetched and loaded when first needed. None until its job has fetched it."""
         with self._reranker_lock:
-            self._reranker_used = time.monotonic()
+            self.wanted_reranker, self._reranker_used = name, time.monotonic()
             if self._reranker is None or self._reranker[0] != name:
                 if not is_prepared(name, self.cache):
                     return None

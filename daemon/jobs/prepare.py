@@ -1,10 +1,9 @@
 """Download, export and load the models."""
 
 import logging
-import os
 from dataclasses import dataclass
 
-from ...tasks.models.cache import ModelError, is_prepared, prepare
+from ...tasks.models.cache import ModelError, downloaded_bytes, is_prepared, prepare
 from ...tasks.models.classifier import BASE_MODEL, Classifier
 from ...tasks.models.serving import Embedder
 from ...tasks.queue import Blocked
@@ -58,23 +57,22 @@ class Prepare:
         finally:
             self.models.classifier_tried.set()
 
-    def downloads(self) -> list[str]:
-        """The jobs whose model has yet to be fetched."""
+    def downloads(self) -> dict[str, int]:
+        """The jobs that are fetching their model, with the bytes that have come."""
         config = self.settings.config
         names = {
             "embedder": config.embedding_model,
             "classifier": BASE_MODEL,
             "reranker": config.reranker_model,
         }
-        return [
-            job
-            for job, name in names.items()
-            if name and not (is_prepared(name, self.models.cache) or os.path.isabs(name))
-        ]
+        sizes = {job: downloaded_bytes(name, self.models.cache) for job, name in names.items()}
+        return {job: size for job, size in sizes.items() if size}
 
     def reranker_due(self, limit: int) -> list[int]:
         name = self.settings.config.reranker_model
-        is_missing = name and not is_prepared(name, self.models.cache)
+        is_missing = name == self.models.wanted_reranker and not is_prepared(
+            name, self.models.cache
+        )
         return [0] if is_missing and self.models.embedder else []
 
     def download_reranker(self, _: int) -> None:

@@ -53,7 +53,7 @@ class Searcher:
             found = self.candidates(db, Request(query, pool, scorer.ranking, wanted, {}), where)
             scored = (scorer.scored(hit, found.moment, config, now) for hit in found.hits)
             hits = distinct(by_score(scored), pool)
-            if config.reranker_model and not fast and self.models.reranker(config.reranker_model):
+            if config.reranker_model and not fast:
                 hits = self._reranked(hits[:RERANKED], query, config) + hits[RERANKED:]
             hits = distinct(with_successors(db, hits, wanted), max(JUDGED, count))
         return scorer.judged(hits, found.moment)[:count]
@@ -87,6 +87,9 @@ class Searcher:
             self._query_ended.wait_for(lambda: not self._queries, GIVE_WAY_SECONDS)
 
     def _reranked(self, hits: list[Hit], query: Query, config: Config) -> list[Hit]:
+        if not (hits and self.models.reranker(config.reranker_model)):
+            self.database.on_commit()  # wakes the job that fetches it
+            return hits
         scores = [self._relevance(config.reranker_model, query.text, hit.item.text) for hit in hits]
         return by_score(
             hit.plus("reranker", RERANKER_WEIGHT * (score - min(scores)))

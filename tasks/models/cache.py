@@ -1,5 +1,6 @@
 """The folder of exported models, filled on first use."""
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -12,7 +13,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..records import Vector
-from .exported import GRAPH_FILE, MANIFEST_FILE, TRIMMED_FILE, Exported, Manifest, Purpose
+from .exported import (
+    GRAPH_FILE,
+    MANIFEST_FILE,
+    TRIMMED_FILE,
+    Exported,
+    Manifest,
+    Purpose,
+    download_folder,
+)
 
 EXPORT_SECONDS = 3600
 
@@ -31,6 +40,16 @@ def identity(name: str) -> str:
 
 def is_prepared(name: str, cache: Path) -> bool:
     return (cache / identity(name) / MANIFEST_FILE).exists()
+
+
+def downloaded_bytes(name: str, cache: Path) -> int:
+    """How much has come of a download that is under way, or that is being exported."""
+    size = 0
+    if not is_prepared(name, cache):
+        for file in download_folder(cache / identity(name)).rglob("*"):
+            with contextlib.suppress(FileNotFoundError):  # it is renamed when it is whole
+                size += file.lstat().st_size
+    return size
 
 
 def prepare(purpose: Purpose, name: str, cache: Path) -> Path:
@@ -61,7 +80,7 @@ def load(
             return Exported(folder / TRIMMED_FILE, manifest.token_limit, threads), manifest
         from .reference import Reference
 
-        return Reference(purpose, name, offline=True), manifest
+        return Reference(purpose, name, download_folder(folder), offline=True), manifest
     except Exception as error:
         shutil.rmtree(folder, ignore_errors=True)
         raise ModelError(f"the cached copy of {name} was damaged and will be rebuilt") from error

@@ -19,7 +19,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from . import unigram
-from .exported import GRAPH_FILE, Exported, Manifest, Purpose
+from .exported import GRAPH_FILE, Exported, Manifest, Purpose, download_folder
 from .reference import Reference
 from .tokenizer import TOKENIZER_FILE, SentencePiece
 
@@ -51,10 +51,7 @@ class Pipeline(torch.nn.Module):
 
 
 def export(purpose: Purpose, name: str, folder: Path) -> None:
-    try:
-        reference = Reference(purpose, name, offline=True)
-    except (OSError, ValueError):  # not downloaded yet
-        reference = Reference(purpose, name, offline=False)
+    reference = Reference(purpose, name, download_folder(folder))
     limit = min(reference.model.max_seq_length or TOKEN_LIMIT, TOKEN_LIMIT)
     try:
         _save_tokenizer(reference.model.tokenizer, folder, limit)
@@ -63,6 +60,8 @@ def export(purpose: Purpose, name: str, folder: Path) -> None:
         traceback.print_exc()
         agreement = 0.0
     prompts = reference.model.prompts if purpose == "embedder" else {}
+    if agreement >= LEAST_AGREEMENT:
+        shutil.rmtree(download_folder(folder), ignore_errors=True)
     Manifest(
         passed=agreement >= LEAST_AGREEMENT,
         agreement=agreement,

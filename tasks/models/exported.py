@@ -38,6 +38,11 @@ class Manifest:
         (folder / MANIFEST_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
 
 
+def download_folder(folder: Path) -> Path:
+    """Ours to delete. It is beside the export, so that an export which starts anew keeps it."""
+    return folder.with_name(f"{folder.name}.download")
+
+
 def spare_cores() -> int:
     """Leave the user a core."""
     return min(4, max(1, (os.cpu_count() or 1) - 1))

@@ -1,5 +1,7 @@
 """A model as sentence-transformers runs it. Importing this module imports torch."""
 
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,11 +13,22 @@ from .exported import Purpose
 
 
 class Reference:
-    def __init__(self, purpose: Purpose, name: str, *, offline: bool) -> None:
-        load = SentenceTransformer if purpose == "embedder" else CrossEncoder
-        self.model: Any = load(
-            name, device="cpu", local_files_only=offline, model_kwargs={"dtype": torch.float32}
+    def __init__(
+        self, purpose: Purpose, name: str, folder: Path | None = None, *, offline: bool = False
+    ) -> None:
+        """From the user's Hugging Face cache if it is there, or else by way of the folder."""
+        load = partial(
+            SentenceTransformer if purpose == "embedder" else CrossEncoder,
+            name,
+            device="cpu",
+            model_kwargs={"dtype": torch.float32},
         )
+        try:
+            self.model: Any = load(local_files_only=True)
+        except (OSError, ValueError):
+            self.model = load(
+                cache_folder=str(folder) if folder else None, local_files_only=offline
+            )
 
     def __call__(self, text: str, pair: str | None = None) -> Vector:
         if pair is None:

@@ -22,11 +22,12 @@ def test_memories_are_extracted_with_no_embedding_model(home, app):
     assert "embed" in status["jobs"] and "extract" not in status["jobs"]
     assert "keywords alone" in status["problems"][0] and len(memories(home)) == 2
     home.configure()
-    assert home.sync()["downloads"] == []
+    assert home.sync()["downloads"] == {}
     assert list(statuses(home).values()) == ["superseded", "active"]
 
 
 def test_progress_speaks_of_a_download_only_when_there_is_one():
     jobs = {"embedder": 1, "embed": 5}
-    assert "download" not in describe_work({"jobs": jobs, "downloads": []})
-    assert describe_work({"jobs": jobs, "downloads": ["embedder"]}).count("download") == 1
+    assert "download" not in describe_work({"jobs": jobs, "downloads": {}})
+    told = describe_work({"jobs": jobs, "downloads": {"embedder": 52 * 10**6}})
+    assert told.count("download") == 1 and "52 MB" in told

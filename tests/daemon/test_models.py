@@ -9,17 +9,22 @@ from benchmarks.harness import CACHE
 from claude_mem.client.config import Config
 from claude_mem.tasks.models import cache, unigram
 from claude_mem.tasks.models.classifier import BASE_MODEL, Classifier
-from claude_mem.tasks.models.exported import Manifest
+from claude_mem.tasks.models.exported import Manifest, download_folder
 from claude_mem.tasks.models.reference import Reference
 from claude_mem.tasks.models.serving import Embedder
-from tests.helpers import found, injected
+from tests.helpers import eventually, found, injected
 
 OTHER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = ["Why is the nightly build slow?", "缓存过期时间要加随机值", "see src/app.tsx:42 " * 200]
 
 
-def test_the_export_agrees_with_the_reference_on_new_texts(embedder):
-    reference = Reference("embedder", embedder.name, offline=True)
+@pytest.fixture(scope="module")
+def reference(embedder):
+    """It also puts the model in Hugging Face's cache, where an export leaves nothing."""
+    return Reference("embedder", embedder.name)
+
+
+def test_the_export_agrees_with_the_reference_on_new_texts(embedder, reference):
     assert embedder.manifest.passed
     assert min(float(embedder([text])[0] @ reference(text)) for text in TEXTS) > 0.97
 
@@ -33,7 +38,7 @@ def test_texts_are_cut_as_sentencepiece_cuts_them(embedder):
         assert ours(text, 512) == theirs.encode(text)[:512]
 
 
-def test_a_model_that_failed_the_check_is_served_by_the_reference(embedder, tmp_path):
+def test_a_model_that_failed_the_check_is_served_by_the_reference(embedder, reference, tmp_path):
     (folder := tmp_path / embedder.identity).mkdir()
     Manifest(passed=False, agreement=0.5, token_limit=512).write(folder)
     assert np.sum(Embedder(embedder.name, tmp_path)(TEXTS[:1]) * embedder(TEXTS[:1])) > 0.97
@@ -53,7 +58,8 @@ def test_another_model_embeds_everything_again(home, app):
         with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db:
             return dict(db.execute("SELECT item, vector FROM vectors"))
 
-    cache.prepare("embedder", OTHER_MODEL, CACHE / "claude-mem/models")
+    folder = cache.prepare("embedder", OTHER_MODEL, CACHE / "claude-mem/models")
+    assert not download_folder(folder).exists()
     for text in (
         "We decided that exports are streamed.",
         "I prefer small pull requests.",
@@ -69,6 +75,14 @@ def test_another_model_embeds_everything_again(home, app):
     assert "Fridays" in found(home, "which weekday is bad for a release?", app)[0]
     assert "streamed" in injected(home, "Are exports streamed?", app)
     assert injected(home, "Write a haiku about autumn", app) == ""
+
+
+def test_the_reranker_is_fetched_when_a_search_first_wants_it(home, app):
+    home.configure(reranker_model=str(home.path / "no-model"))
+    home.converse(app, "We decided that exports are streamed.")
+    assert home.sync()["problems"] == []
+    assert found(home, "exports", app, fast=False)
+    assert "reranker_model" in eventually(lambda: home.ask("status")["problems"])[0]
 
 
 def test_the_classifier_names_a_damaged_export(tmp_path):
