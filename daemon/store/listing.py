@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from .database import LIST, Connection, as_list, column
 from .items import Memory, Scopes, in_scopes, load_memories
 
+NOT_IGNORED = f"ifnull(i.session, 0) NOT IN {LIST}"  # takes the ignored sessions
 _STATUS = (
     "ifnull((SELECT status FROM memories WHERE id = i.states AND status = 'superseded'), "
     "iif(i.corrected_by, 'superseded', status))"
@@ -65,7 +66,7 @@ def _matching(only: Filter) -> tuple[str, list[Any]]:
         ("i.time <= ?", only.until),
         ("type = ?", only.type),
         ("suggested = ?", only.suggested),
-        (f"ifnull(i.session, 0) NOT IN {LIST}", as_list(only.ignored) if only.ignored else None),
+        (NOT_IGNORED, as_list(only.ignored) if only.ignored else None),
         (f"{_STATUS} = ?", None if only.status == "any" else only.status),
         (
             "(status = 'expired' OR status = 'active' AND NOT pinned AND type != 'summary' "

@@ -1,7 +1,10 @@
 """Counts, for `status` and the viewer."""
 
-from .database import Connection, single
+from collections.abc import Sequence
+
+from .database import Connection, as_list, column, single
 from .items import Scopes, in_scopes
+from .listing import NOT_IGNORED
 
 
 def totals(db: Connection) -> dict[str, int]:
@@ -42,25 +45,26 @@ def per_day(db: Connection, scopes: Scopes) -> list[tuple[str, int, int]]:
     ).fetchall()
 
 
-def most_recalled(db: Connection, scopes: Scopes, limit: int) -> list[tuple[int, int]]:
+def most_recalled(
+    db: Connection, scopes: Scopes, ignored: Sequence[int], limit: int
+) -> list[tuple[int, int]]:
     """Memories, each with how often it was injected or asked for."""
     return db.execute(
         "SELECT id, access_count + (SELECT count(*) FROM injections WHERE item = m.id) AS times "
-        f"FROM memories m JOIN items USING (id) WHERE {in_scopes(scopes)} "
+        f"FROM memories m JOIN items i USING (id) WHERE {in_scopes(scopes)} AND {NOT_IGNORED} "
         "AND (access_count OR id IN (SELECT item FROM injections)) ORDER BY times DESC LIMIT ?",
-        [limit],
+        [as_list(ignored), limit],
     ).fetchall()
 
 
-def never_recalled(db: Connection, scopes: Scopes, limit: int) -> list[int]:
+def never_recalled(db: Connection, scopes: Scopes, ignored: Sequence[int], limit: int) -> list[int]:
     """Oldest first."""
-    rows = db.execute(
-        f"SELECT id FROM items JOIN memories USING (id) WHERE source >= 2 AND {in_scopes(scopes)} "
-        "AND status = 'active' AND type != 'summary' AND NOT access_count "
-        "AND id NOT IN (SELECT item FROM injections) ORDER BY time LIMIT ?",
-        [limit],
+    query = (
+        f"SELECT id FROM items i JOIN memories USING (id) WHERE source >= 2 AND {NOT_IGNORED} "
+        f"AND {in_scopes(scopes)} AND status = 'active' AND type != 'summary' AND NOT access_count "
+        "AND id NOT IN (SELECT item FROM injections) ORDER BY time LIMIT ?"
     )
-    return [id for (id,) in rows]
+    return column(db.execute(query, [as_list(ignored), limit]))
 
 
 def injections(db: Connection, scopes: Scopes, limit: int) -> list[tuple[str, float, str]]:

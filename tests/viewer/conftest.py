@@ -1,10 +1,11 @@
+import functools
 import shutil
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import Home
+from benchmarks.forking import QuickHome
 from benchmarks.screenshot import viewer
 
 expect.set_options(timeout=30_000)
@@ -13,7 +14,8 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="package")
 def shared_home(models):
     """One daemon for the tests that leave it running; each of them has a project of its own."""
-    with Home() as home:
+    with QuickHome() as home:
+        home.configure(relevance_floor=0)  # so that no test rests on a close call of the scorer
         yield home
 
 
@@ -34,12 +36,23 @@ def remember(shared_home, project):
 
 
 # Playwright keeps an event loop running, which must end before other tests start theirs.
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no `chromium` on PATH to drive the viewer in")
+@pytest.fixture(scope="package")
+def launch():
+    @functools.cache
+    def launch(name):
+        if not (program := shutil.which(f"{name}-esr") or shutil.which(name)):
+            pytest.skip(f"there is no `{name}` on PATH to drive the viewer in")
+        if name == "firefox":  # this channel drives an unpatched Firefox, by WebDriver BiDi
+            return playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        return playwright.chromium.launch(executable_path=program)
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield launch
+
+
+@pytest.fixture
+def browser(launch, request):
+    return launch(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 NARROW = {"width": 400, "height": 720}
+
+in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 def texts(page):

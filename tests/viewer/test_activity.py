@@ -1,4 +1,6 @@
+import contextlib
 import json
+import sqlite3
 import subprocess
 import sys
 import uuid
@@ -11,7 +13,7 @@ from tests.helpers import injected
 from tests.integration import mock_model
 from tests.integration.support import needs
 from tests.integration.test_real_clients import ENVIRONMENT, ISOLATED, PORT, PROGRAMS
-from tests.viewer.support import press, row, texts
+from tests.viewer.support import in_firefox_too, press, row, texts
 
 FACT = "The staging API runs on port 8443."
 PROMPTS = ["Good morning.", "Tell me a joke about cats.", "Which port does the staging API run on?"]
@@ -28,15 +30,32 @@ def test_what_was_captured_and_recalled(page, visit, remember, shared_home, proj
     visit(view="activity")
     expect(page.locator(".injection h3")).to_have_text("Where should we begin today?")
     expect(page.locator(".injection")).to_contain_text(used["text"])
+    expect(page.locator(".day h2")).to_have_text(["Today"])
+    expect(page.locator(".reasons").filter(has_text="Why: You pinned it")).to_have_count(1)
+    press(page, "Captured", ".switch")
     expect(page.locator(".bar:has(span)")).to_have_count(2)
     press(page, "Recalled most", ".switch")
     expect(row(page, used["text"])).to_contain_text("2 times")
     press(page, "Never recalled", ".switch")
     expect(texts(page)).to_have_text([unused["text"]])
 
+
+def test_what_an_ignore_file_hides_is_not_shown(page, visit, shared_home, project):
+    def shown():
+        return str(shared_home.ask("activity", scope=f"project:{project}"))
+
+    shared_home.converse(project, "We decided to use RabbitMQ for the invoice queue.", days_ago=2)
+    talk = shared_home.converse(project, "Where should we begin today?")
+    shared_home.sync()
+    shared_home.ask("context", cwd=project, session=talk.session)
+    shared_home.converse(project, "Never deploy on Fridays.", days_ago=1)
+    shared_home.sync()
+    said = ["RabbitMQ", "begin today", "Fridays"]
+    assert [words for words in said if words in shown()] == said
     (project / ".claude-memignore").write_text("*\n")
-    (injection,) = shared_home.ask("activity", scope=used["scope"])["injections"]
-    assert injection["opening"] is injection["prompt"] is None
+    assert [words for words in said if words in shown()] == []
+    visit(view="activity")
+    expect(page.locator(".injection")).to_contain_text("hides what was given")
 
 
 @pytest.fixture
@@ -52,17 +71,32 @@ def given(shared_home, project, remember):
     return fact
 
 
+@in_firefox_too
 def test_an_injection_has_its_own_prompt_text_and_reasons(page, visit, shared_home, project, given):
     shared_home.ask("edit", id=given["id"], text="The staging API runs on port 9443.")
     visit(view="activity")
     expect(page.locator(".injection h3")).to_have_text(PROMPTS[2])
     expect(texts(page)).to_have_text([FACT])
     expect(page.locator(".reasons")).to_contain_text("% likely to help")
-    expect(page.locator(".reasons")).to_contain_text("+")
+    expect(page.locator(".reasons")).to_contain_text("Why: ")
     printed = shared_home.run("injections", cwd=project).stdout
     assert all(words in printed for words in (PROMPTS[2], FACT, "likely to help"))
     page.get_by_role("link", name="The conversation").click()
     expect(page.locator(".conversation")).to_contain_text(PROMPTS[1])
+
+
+def test_the_main_reasons_are_named_even_if_the_page_has_no_words_for_one(
+    page, visit, shared_home, given
+):
+    parts = {"words": 1, "words, for a question": 1, "moon phase, at night": 1.5, "depth": -3}
+    reasons = json.dumps({"probability": 0.8, "parts": parts})
+    with contextlib.closing(sqlite3.connect(shared_home.ours / "memory.db")) as db, db:
+        db.execute("UPDATE injections SET reasons = ? WHERE item = ?", [reasons, given["id"]])
+    visit(view="activity")
+    expect(page.locator(".reasons")).to_have_text(
+        "Why: shared words · moon phase80% likely to help"
+    )
+    expect(page.get_by_title("far into a message −3.00")).to_be_visible()
 
 
 def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given):
@@ -86,13 +120,16 @@ def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given
 def test_the_prompts_of_the_real_claude_code(page, home, app):
     if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
         pytest.skip("this system gives a user no network namespace")
-    home.configure(brief=False)
+    home.configure(brief=False, relevance_floor=0)
     home.run("connect", "--yes", "claude-code")
-    home.ask("remember", text=FACT, cwd=app)
-    home.sync()
+    # With no floor, a fact is given at the first prompt after it was saved.
+    saved_before = {PROMPTS[1]: "The office cat is called Biscuit.", PROMPTS[2]: FACT}
     session = str(uuid.uuid4())
     model = [*ISOLATED, sys.executable, mock_model.__file__, str(PORT), json.dumps(["Very well."])]
     for number, prompt in enumerate([*PROMPTS, "Thank you, that is all."]):
+        if prompt in saved_before:
+            home.ask("remember", text=saved_before[prompt], cwd=app)
+        home.sync()
         subprocess.run(
             [*model, PROGRAMS / "claude", "--resume" if number else "--session-id", session, "-p"],
             input=prompt.encode(),
@@ -104,5 +141,5 @@ def test_the_prompts_of_the_real_claude_code(page, home, app):
     home.sync()
     with viewer(home) as address:
         page.goto(f"{address}#view=activity")
-        expect(page.locator(".injection h3")).to_have_text([PROMPTS[2]])
-        expect(texts(page)).to_have_text([FACT])
+        expect(page.locator(".injection h3")).to_have_text([*saved_before][::-1])
+        expect(texts(page)).to_have_text([*saved_before.values()][::-1])

@@ -4,9 +4,10 @@ from playwright.sync_api import expect
 
 from benchmarks.screenshot import viewer
 from tests.helpers import exported, memories
-from tests.viewer.support import press, requests_for, row, shelves, texts
+from tests.viewer.support import in_firefox_too, press, requests_for, row, shelves, texts
 
 
+@in_firefox_too
 def test_selecting_archiving_and_undoing_by_keyboard(page, visit, remember, shared_home):
     stored = shelves(remember, 5)
     shared_home.ask("pin", id=stored[4]["id"])

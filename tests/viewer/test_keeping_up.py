@@ -7,7 +7,15 @@ import signal
 from playwright.sync_api import expect
 
 from benchmarks.screenshot import viewer
-from tests.viewer.support import expect_scrolled, press, row, scrolled, shelves, texts
+from tests.viewer.support import (
+    expect_scrolled,
+    in_firefox_too,
+    press,
+    row,
+    scrolled,
+    shelves,
+    texts,
+)
 
 
 def test_an_open_list_and_pane_follow_the_store(page, visit, remember, shared_home, project):
@@ -35,6 +43,7 @@ def test_a_new_row_moves_neither_the_view_nor_the_selection(page, visit, remembe
     expect(read.get_by_role("checkbox")).to_be_checked()
 
 
+@in_firefox_too
 def test_reloading_and_going_back_keep_the_place(page, visit, remember):
     shelves(remember, 70)
     visit()

@@ -4,11 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.screenshot import viewer
-from tests.viewer.support import press, shelves, texts
+from tests.viewer.support import in_firefox_too, press, shelves, texts
 
 MARKUP = "<script>document.title = 'ran'</script> <img src=x onerror=alert(1)>"
 
 
+@in_firefox_too
 def test_markup_stays_text_everywhere(page, visit, shared_home, project, remember):
     memory = remember(f"The widget embeds {MARKUP}", tags=["<b>bold</b>"])
     shared_home.ask("pin", id=memory["id"])
@@ -113,6 +114,7 @@ def test_a_reworded_memory_is_found_in_a_long_message(page, visit, shared_home, 
     assert "".join(marks.all_inner_texts()) == "Never commit *.lock files to this repository."
 
 
+@in_firefox_too
 def test_editing_pinning_and_forgetting(page, visit, remember, shared_home):
     id = remember("Backups run at midnight.", expires="30d")["id"]
     visit(id=id)
@@ -189,7 +191,7 @@ def test_an_empty_store_a_blocked_job_and_outages(page, home):
     with viewer(home) as address:
         page.goto(address)
         expect(page.locator(".empty")).to_contain_text("claude-mem init")
-        page.locator(".pulse", has_text="problem").click(timeout=120_000)  # torch loads first
+        page.locator(".pulse", has_text="problem").click()
         expect(page.locator(".problems")).to_contain_text("embedder job is blocked")
         expect(page.locator(".jobs")).to_contain_text("Prepare the embedding model")
         press(page, "Try again", "main")

@@ -1,7 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
-from tests.viewer.support import NARROW, press, row, texts
+from tests.viewer.support import NARROW, in_firefox_too, press, row, texts
 
 CODE = "def retry(job):\n    # wait **longer** each time\n    return backoff(job)"
 
@@ -25,22 +24,19 @@ def test_the_status_narrows_a_search_before_it_is_ranked(page, visit, remember, 
     expect(texts(page)).to_have_text([lapsed["text"]])
 
 
-@pytest.mark.parametrize("size", [NARROW, {"width": 1300, "height": 800}], ids=["narrow", "wide"])
-def test_a_hit_opens_at_its_place_in_the_whole_conversation(
-    new_page, visit, shared_home, project, size
-):
-    filler = "\n\n".join(f"Step {n} copies the next table, and checks its rows." for n in range(90))
+def test_a_hit_opens_at_its_place_in_the_whole_conversation(new_page, visit, shared_home, project):
+    filler = "\n\n".join(f"Step {n} copies the next table, and checks its rows." for n in range(40))
     reply = f"{filler}\n\nThe webhooks were retried too fast:\n\n```python\n{CODE}\n```\n\n{filler}"
     turns = [f"Turn number {number} of the talk." for number in range(120)]
     shared_home.converse(project, *turns[:61], reply, *turns[62:])
     shared_home.sync()
-    page = new_page(viewport=size)
-    visit(page, q="why is the webhook retrying")
-    row(page, "passage").first.click()
-    matches = page.locator(".source mark.match")
-    expect(matches).to_have_text(["webhooks", "retried", "retry"])
-    expect(matches.first).to_be_in_viewport()
-    assert page.locator(".source code.block").inner_text() == CODE
+    for page in (new_page(), new_page(viewport=NARROW)):
+        visit(page, q="why is the webhook retrying")
+        row(page, "passage").first.click()
+        matches = page.locator(".source mark.match")
+        expect(matches).to_have_text(["webhooks", "retried", "retry"])
+        expect(matches.first).to_be_in_viewport()
+        assert page.locator(".source code.block").inner_text() == CODE
 
     press(page, "Show earlier messages (60)")
     expect(page.locator(".conversation li", has_text="number 60 ")).to_be_in_viewport()
@@ -58,6 +54,7 @@ def test_chinese_words_of_the_query_are_marked(page, visit, shared_home, project
     expect(page.locator("#detail mark.match").first).to_have_text("身份驗證")
 
 
+@in_firefox_too
 def test_focus_stays_in_sight_in_a_narrow_window(new_page, visit, remember):
     remember("The cache is warmed at dawn.")
     page = new_page(viewport=NARROW)

@@ -1,6 +1,5 @@
 """The views of conversations, and of rules and cures."""
 
-import time
 from datetime import date, timedelta
 
 from playwright.sync_api import expect
@@ -20,6 +19,7 @@ def test_conversations_by_day_with_their_work(page, visit, shared_home, project)
     export.say("The exporter now streams. The PDF export needs the same change.")
     login = Worker(shared_home, project, "Rename the login button", 10, "main")
     login.edit(project / "web/login.html").say("It now reads Sign in.")
+    shared_home.converse(shared_home.project("elsewhere"), "Said in another project", days_ago=20)
     shared_home.sync()
     visit(view="conversations")
     expect(page.locator(".day")).to_have_count(2)
@@ -33,9 +33,18 @@ def test_conversations_by_day_with_their_work(page, visit, shared_home, project)
     expect(page.get_by_label("Changed file")).to_be_empty()
     page.get_by_label("From").fill(str(date.today() - timedelta(days=5)))
     expect(texts(page)).to_have_count(1)
+    title = texts(page).inner_text()
     texts(page).click()
     expect(page.locator(".handoff")).to_contain_text("PDF export")
     expect(page.locator(".conversation")).to_contain_text("The exporter now streams.")
+
+    shared_home.ask("context", cwd=project, session="the next one")
+    visit(view="activity")
+    given = row(page, "Why: Where the last work stopped")
+    expect(given.locator(".type")).to_have_text("handoff")
+    expect(given.locator("dt:text-is('Branch') + dd")).to_have_text("streaming")
+    given.click()
+    expect(page.locator(".statement")).to_have_text(title)
 
 
 def test_how_often_a_rule_and_a_cure_were_said_given_and_needed_again(
@@ -55,7 +64,7 @@ def test_how_often_a_rule_and_a_cure_were_said_given_and_needed_again(
     visit(view="lessons")
     for text in ("linter", "PYTHONPATH"):
         expect(record(text)).to_have_text(["2", "0", "0"])
-    shared_home.ask("context", cwd=project, session=str(time.time()))
+    shared_home.ask("context", cwd=project, session="a new one")
     work(days_ago=-0.01)
     for text in ("linter", "PYTHONPATH"):
         expect(record(text)).to_have_text(["3", "1", "1"])

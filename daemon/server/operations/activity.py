@@ -72,8 +72,10 @@ def activity(
             "injections": lambda: [
                 _injection(db, ignore, *one) for one in statistics.injections(db, within, limit)
             ],
-            "most_recalled": lambda: _most_recalled(db, within, limit),
-            "never_recalled": lambda: _loaded(db, statistics.never_recalled(db, within, limit)),
+            "most_recalled": lambda: _most_recalled(db, ignore, within, limit),
+            "never_recalled": lambda: _loaded(
+                db, statistics.never_recalled(db, within, ignored_sessions(db, ignore), limit)
+            ),
         }
         return {part: read() for part, read in readers.items() if part in parts}
 
@@ -119,7 +121,7 @@ def _injection(db: Connection, ignore: Ignore, session: str, time: float, occasi
         "items": [
             item_json(item) | {"given": text, "reasons": reasons and json.loads(reasons)}
             for id, text, reasons in given
-            if (item := items.get(db, id))
+            if (item := items.get(db, id)) and not ignore.hides(item.cwd, item.session, item.path)
         ],
     }
 
@@ -139,8 +141,8 @@ def _beginning(db: Connection, message: int | None) -> str | None:
     return stored.message.text[:PROMPT_LENGTH] if stored else None
 
 
-def _most_recalled(db: Connection, within: Scopes, limit: int) -> list[Json]:
-    recalls = dict(statistics.most_recalled(db, within, limit))
+def _most_recalled(db: Connection, ignore: Ignore, within: Scopes, limit: int) -> list[Json]:
+    recalls = dict(statistics.most_recalled(db, within, ignored_sessions(db, ignore), limit))
     return [one | {"recalls": recalls[int(one["id"])]} for one in _loaded(db, list(recalls))]
 
 

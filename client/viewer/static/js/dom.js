@@ -78,6 +78,10 @@ export function section(title, ...children) {
   return h("section", {}, h("h2", {}, title), children);
 }
 
+export function meter(share) {
+  return h("span.meter", {}, h("span", { style: { width: `${100 * share}%` } }));
+}
+
 /** A table of names and values, less those that have no value. */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => value);

@@ -34,8 +34,11 @@ export function opener(id, attributes, ...children) {
   return h("a.row", { ...own, ...attributes }, children);
 }
 
-/** `note` joins the line under the text, `below` goes under that, and `beside` outside the link. */
-function row(entry, { note, below, beside, selectable = true, whole = false }) {
+/**
+ * `text` stands in for the entry's own, `note` joins the line under it, `below` goes under that,
+ * and `beside` outside the link.
+ */
+function row(entry, { text, note, below, beside, selectable = true }) {
   const about = [
     badges(entry),
     scopeLabel(entry.scope),
@@ -43,9 +46,7 @@ function row(entry, { note, below, beside, selectable = true, whole = false }) {
     entry.key && h("code", {}, entry.key),
     entry.tags?.slice(0, SHOWN_TAGS).map((tag) => h("span.tag", {}, `#${tag}`)),
   ];
-  const text = whole
-    ? h("p.text.whole", { dir: "auto" }, prose(entry.text))
-    : h("p.text", { dir: "auto" }, prose(beginning(entry.text, SHOWN_CHARACTERS)));
+  text ||= h("p.text", { dir: "auto" }, prose(beginning(entry.text, SHOWN_CHARACTERS)));
   return h(
     "li",
     {},

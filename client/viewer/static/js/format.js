@@ -1,6 +1,6 @@
 // Times, shares and scopes, as people read them.
 
-import { h } from "./dom.js";
+import { h, section } from "./dom.js";
 import { language, t } from "./words.js";
 
 const relative = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
@@ -19,8 +19,18 @@ export function timeOfDay(iso) {
   return h("time", { datetime: iso, title: exactly(iso) }, clock.format(new Date(iso)));
 }
 
-export function dayOf(iso) {
-  return days.format(new Date(iso));
+/** A section for each day, under its name. `entries` are in order. */
+export function byDay(entries, timeOf, draw) {
+  const held = Map.groupBy(entries, (entry) => dayName(new Date(timeOf(entry))));
+  return [...held].map(([day, those]) => h("div.day", {}, section(day, draw(those))));
+}
+
+function dayName(date) {
+  return { 0: t("Today"), [-1]: t("Yesterday") }[daysAway(date)] ?? days.format(date);
+}
+
+function daysAway(date) {
+  return Math.round((new Date(date).setHours(12) - new Date().setHours(12)) / 86_400_000);
 }
 
 export function when(iso) {
@@ -32,7 +42,7 @@ function roughly(date) {
   if (Math.abs(minutes) < 1) return t("just now");
   if (Math.abs(minutes) < 60) return relative.format(Math.trunc(minutes), "minute");
   if (Math.abs(minutes) < 1440) return relative.format(Math.trunc(minutes / 60), "hour");
-  const away = Math.round((new Date(date).setHours(12) - new Date().setHours(12)) / 86_400_000);
+  const away = daysAway(date);
   return Math.abs(away) < 14 ? relative.format(away, "day") : dates.format(date);
 }
 

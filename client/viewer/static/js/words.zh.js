@@ -8,6 +8,7 @@ export default {
 
   // Types, statuses and counts
   decision: "决定", preference: "偏好", fact: "事实", warning: "警告", summary: "摘要", passage: "片段",
+  handoff: "交接", Today: "今天", Yesterday: "昨天",
   active: "有效", superseded: "已被取代", expired: "已过期", archived: "已归档", pinned: "已置顶",
   suggestion: "建议", "It may not be worth keeping": "它不一定值得保留", ignored: "已忽略",
   "{0} memories": "{0} 条记忆", "{0} messages": "{0} 条消息", "{0} passages": "{0} 个片段",
@@ -35,11 +36,11 @@ export default {
 
   // The parts of a score
   "Its score: the sum of the parts": "得分：各项之和", "weak match": "关联较弱",
-  meaning: "语义相近", "meaning, across languages": "跨语言的语义",
+  "close in meaning": "语义相近", "meaning, across languages": "跨语言的语义",
   "shared words": "相同的词", "exact text": "原样匹配",
   "words in nearby turns": "前后几轮中的词", "words of the last turns": "最近几轮中的词",
-  "answers a like question": "回答过相似的问题", "the turn before it": "它的前文",
-  "its conversation": "所在对话相符", length: "长度",
+  "answers a similar question": "回答过相似的问题", "the turn before it matches": "它的前文相符",
+  "its conversation matches": "所在对话相符", length: "长度",
   "far into a message": "在消息的靠后位置", "names code": "提到具体代码",
   "gives a reason": "给出了原因", "only repeats the prompt": "只是重复提问",
   "is a question": "是一个问题", "said in mid-work": "工作中途所说",
@@ -55,7 +56,7 @@ export default {
   use: "使用", "said again": "再次提到",
   "marked not useful": "被标为没有用", "names a missing file": "提到的文件已不存在",
   "no longer current": "已不再有效", "replaces a hit": "取代了命中项",
-  reranker: "重排模型",
+  reranker: "重排模型", "Why:": "原因：",
   "Where the last work stopped": "上次工作停在哪里", "You pinned it": "你置顶了它",
   "It cured this error before": "它解决过同样的错误", "A standing rule": "长期有效的规则",
   "Its failure keeps coming back": "这个失败反复出现", "One of the project's main memories": "项目的主要记忆之一",
@@ -72,6 +73,7 @@ export default {
   Confidence: "可信度", "Times said": "提到次数", "Times asked for": "查询次数", "Last used": "上次使用",
   Expires: "过期时间", Conversation: "对话",
   "You said it": "你说的", "The assistant said it": "助手说的",
+  "Put together from the conversation": "由对话内容整理而成",
   "A language model wrote it": "由语言模型写成", "Saved or edited directly": "直接保存或编辑",
   "A .claude-memignore file hides this conversation.": "这段对话已被 .claude-memignore 文件隐藏。",
   "No stored conversation holds it.": "它不在任何已保存的对话中。",
@@ -106,7 +108,12 @@ export default {
   "The last 90 days": "最近 90 天", "The last 30 days": "最近 30 天",
   "By day": "按天", "By week": "按周", "By month": "按月", "By year": "按年",
   Injected: "注入记录", "Recalled most": "最常召回", "Never recalled": "从未召回", "Show more": "显示更多",
-  "as the brief": "作为项目简报", "for this prompt": "针对这次提问", "after a command failed": "在命令失败之后",
+  Captured: "收录",
+  "What your assistant was given from memory, under the prompt of that time.":
+    "助手从记忆中得到的内容，列在当时的提问之下。",
+  "as the brief, at the start or after a compaction": "作为项目简报，在对话开始或压缩之后",
+  "for this prompt": "针对这次提问", "after a command failed": "在命令失败之后",
+  "A .claude-memignore file hides what was given.": "所提供的内容已被 .claude-memignore 文件隐藏。",
   "A prompt that is not stored": "未保存的提问", "The conversation": "查看对话",
   "{0} likely to help": "有用的可能性 {0}", "Not useful": "没有用",
   "Noted. It will be given less readily.": "已记下，以后会更少提供它。", "Taken back.": "已撤销。",
@@ -124,7 +131,9 @@ export default {
   "{0} conversations": "{0} 段对话", "No conversations here": "这里还没有对话", Untitled: "无标题",
   "Changed file or folder": "改动的文件或目录", Branch: "分支", From: "从", Until: "到",
   Handoff: "交接", Commits: "提交", "Changed files": "改动的文件", "Last message": "最后一条消息",
-  "What was said": "对话内容",
+  "What was said": "对话内容", Goal: "目标", "Not answered yet": "尚未回答",
+  "Last asked": "最后的请求", "Ended on": "停在", Done: "已完成",
+  "Pull request": "合并请求", "Last commit": "最后的提交", Failed: "失败", Files: "文件", Earlier: "更早",
 
   // Rules and cures
   "Rules and cures": "规则与解法", Rules: "规则", Cures: "解法",

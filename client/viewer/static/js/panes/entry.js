@@ -56,13 +56,18 @@ function history(entry) {
   return h("ol.history", {}, entry.history.toReversed().map(step));
 }
 
+function origin({ type, origin }) {
+  if (type === "summary" && origin === "assistant") return "Put together from the conversation";
+  return ORIGINS[origin] ?? origin;
+}
+
 function details(entry) {
   const tagLink = (tag) => h("a", { href: link({ view: "", q: "", page: "", tag }) }, `#${tag}`);
   const listed = {
     Project: fullName(entry.scope),
     Said: exactly(entry.time),
     ...(entry.kind === "memory" && {
-      Origin: t(ORIGINS[entry.origin] ?? entry.origin),
+      Origin: t(origin(entry)),
       Situation: entry.situation,
       Key: entry.key,
       Tags: entry.tags.length && h("span.tags", {}, entry.tags.map(tagLink)),

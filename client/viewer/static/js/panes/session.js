@@ -3,6 +3,7 @@
 import { ask } from "../api.js";
 import { facts, h, section } from "../dom.js";
 import { exactly, fullName } from "../format.js";
+import { handoff } from "../handoff.js";
 import { prose } from "../prose.js";
 import { link, route } from "../route.js";
 import { t } from "../words.js";
@@ -24,7 +25,7 @@ function draw(session, _said, conversation) {
   return [
     h("div.about.top", {}, h("b", {}, session.assistant), exactly(session.start)),
     h("p.statement", { dir: "auto" }, prose(session.title || t("Untitled"))),
-    section(t("Handoff"), h("p.handoff", { dir: "auto" }, prose(session.text))),
+    section(t("Handoff"), handoff(session.text)),
     listed("Commits", session.commits, ({ hash, message }) => [h("code", {}, hash), " ", message]),
     listed("Changed files", session.files, (file) => h("a", { href: others(file) }, file)),
     section(

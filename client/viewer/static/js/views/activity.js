@@ -1,14 +1,12 @@
-// What was captured, injected and recalled.
+// What was injected, recalled and captured.
 
-import { dismissal } from "../actions.js";
 import { ask } from "../api.js";
 import { chart } from "../chart.js";
-import { h, select } from "../dom.js";
-import { moreButton, rows, scopeLabel, shownCount } from "../entries.js";
-import { exactly } from "../format.js";
+import { h, refill, select } from "../dom.js";
+import { moreButton, rows, shownCount } from "../entries.js";
+import { injected } from "../injections.js";
 import { empty, loader } from "../notices.js";
-import { whyGiven, whyUnscored } from "../reasons.js";
-import { filterBy, go, link, place } from "../route.js";
+import { filterBy, go, place } from "../route.js";
 import { counted, t } from "../words.js";
 
 const FIRST_SHOWN = 20;
@@ -19,33 +17,40 @@ const SPANS = [
   ["90", "The last 90 days"],
   ["30", "The last 30 days"],
 ];
-const OCCASIONS = {
-  brief: "as the brief",
-  prompt: "for this prompt",
-  failure: "after a command failed",
-};
 const LISTS = {
   injections: { title: "Injected", draw: injected },
   most_recalled: { title: "Recalled most", draw: mostRecalled },
   never_recalled: { title: "Never recalled", draw: neverRecalled },
+  days: { title: "Captured", draw: capture, isWhole: true },
 };
 
 export default { title: "Activity", create };
 
 function create() {
-  const [figure, list] = [h("section.capture"), h("section")];
-  const [drawFigure, drawList] = [loader(figure), loader(list)];
+  const [tabs, results] = [h("div.switch"), h("div.results")];
+  const draw = loader(results);
 
   function load({ scope, span = "", list: wanted }) {
     const name = Object.hasOwn(LISTS, wanted) ? wanted : "injections";
     const limit = shownCount(FIRST_SHOWN, MOST_SHOWN);
-    const part = (one) => async () => (await ask("activity", { scope, parts: [one], limit }))[one];
-    return Promise.all([
-      drawFigure(`${span} ${scope}`, part("days"), (days) => capture(days, span)),
-      drawList(place(), part(name), (found) => listing(found, name, limit)),
-    ]);
+    const hasMore = (found) => !LISTS[name].isWhole && found.length === limit && limit < MOST_SHOWN;
+    refill(
+      tabs,
+      Object.keys(LISTS).map((list) => tab(list, list === name)),
+    );
+    return draw(
+      place(),
+      async () => (await ask("activity", { scope, parts: [name], limit }))[name],
+      (found) => [LISTS[name].draw(found, span), hasMore(found) && moreButton(limit * 5)],
+    );
   }
-  return { elements: [figure, list], load };
+  return { elements: [tabs, results], load };
+}
+
+function tab(list, isOpen) {
+  const onclick = () => go({ list, more: "" });
+  const attributes = { "data-key": list, "aria-pressed": String(isOpen), onclick };
+  return h("button", attributes, t(LISTS[list].title));
 }
 
 function capture(days, span) {
@@ -55,7 +60,9 @@ function capture(days, span) {
       t("`claude-mem init` reads the history that is on disk."),
     );
   const spans = SPANS.map(([value, label]) => [value, t(label)]);
-  return [
+  return h(
+    "section.capture",
+    {},
     h(
       "div.heading",
       {},
@@ -63,59 +70,7 @@ function capture(days, span) {
       select(t("Period"), spans, span, { onchange: filterBy("span") }),
     ),
     chart(days, SPANS.some(([value]) => value === span) && Number(span)),
-  ];
-}
-
-function listing(found, name, limit) {
-  const tab = ([list, { title }]) =>
-    h(
-      "button",
-      {
-        "data-key": list,
-        "aria-pressed": String(list === name),
-        onclick: () => go({ list, more: "" }),
-      },
-      t(title),
-    );
-  return [
-    h("div.switch", {}, Object.entries(LISTS).map(tab)),
-    LISTS[name].draw(found),
-    found.length === limit && limit < MOST_SHOWN && moreButton(limit * 5),
-  ];
-}
-
-function injected(injections) {
-  if (!injections.length) {
-    return empty(
-      t("Nothing injected yet"),
-      t("`claude-mem connect` lets your assistant recall. What it is given shows here."),
-    );
-  }
-  return injections.map(({ session, prompt, scope, time, occasion, items }) =>
-    h(
-      "article.injection",
-      {},
-      h("h3", { dir: "auto", title: prompt }, prompt || t("A prompt that is not stored")),
-      h(
-        "div.about",
-        {},
-        h("time", { datetime: time }, exactly(time)),
-        h("span", {}, t(OCCASIONS[occasion] ?? occasion)),
-        scope && scopeLabel(scope),
-        prompt && h("a", { href: link({ id: `session:${session}` }) }, t("The conversation")),
-      ),
-      rows(items.map(asGiven), (item) => ({
-        selectable: false,
-        whole: Boolean(item.given),
-        below: item.reasons ? whyGiven(item.reasons) : whyUnscored(item, occasion),
-        beside: item.kind === "memory" && dismissal(item),
-      })),
-    ),
   );
-}
-
-function asGiven(item) {
-  return { ...item, text: item.given ?? item.text };
 }
 
 function mostRecalled(memories) {

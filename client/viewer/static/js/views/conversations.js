@@ -3,7 +3,7 @@
 import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { moreButton, opener, PAGE, scopeLabel, shownCount } from "../entries.js";
-import { dayOf, timeOfDay } from "../format.js";
+import { byDay, timeOfDay } from "../format.js";
 import { empty, loader } from "../notices.js";
 import { prose } from "../prose.js";
 import { filterBy, link, place } from "../route.js";
@@ -70,11 +70,12 @@ function nothing(isNarrowed, scope) {
 }
 
 function timeline({ sessions, total }, limit) {
-  const days = Map.groupBy(sessions, ({ end }) => dayOf(end));
   return [
     h("p.tally", {}, counted(total, "{0} conversation", "{0} conversations")),
-    [...days].map(([day, held]) =>
-      h("section.day", {}, h("h2", {}, day), h("ul.rows", {}, held.map(row))),
+    byDay(
+      sessions,
+      ({ end }) => end,
+      (held) => h("ul.rows", {}, held.map(row)),
     ),
     total > limit && limit < MOST_SHOWN && moreButton(limit * 2),
   ];
@@ -84,7 +85,8 @@ function row({ id, title, assistant, scope, branch, end, files, commits }) {
   const rest = (all, shown) =>
     all.length > shown && h("span", {}, t("and {0} more", all.length - shown));
   const commit = ({ hash, message }) =>
-    h("span.commit", {}, h("code", {}, hash.slice(0, 7)), " ", message);
+    h("span.commit", {}, h("code", {}, hash.slice(0, 7)), " ", message.split("\n")[0]);
+  const file = (path) => h("span.file", { title: path }, path.split("/").slice(-2).join("/"));
   const line = (all, shown, draw) =>
     all.length && h("div.about", {}, all.slice(0, shown).map(draw), rest(all, shown));
   return h(
@@ -102,7 +104,7 @@ function row({ id, title, assistant, scope, branch, end, files, commits }) {
         scopeLabel(scope),
         branch && h("span.badge", {}, branch),
       ),
-      line(files, SHOWN.files, (file) => h("span.file", {}, file)),
+      line(files, SHOWN.files, file),
       line(commits, SHOWN.commits, commit),
     ),
   );

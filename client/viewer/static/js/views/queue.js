@@ -1,7 +1,7 @@
 // The daemon's progress and failures.
 
 import { ask, change } from "../api.js";
-import { facts, h, section } from "../dom.js";
+import { facts, h, meter, section } from "../dom.js";
 import { when } from "../format.js";
 import { loader, toast } from "../notices.js";
 import { prose } from "../prose.js";
@@ -87,7 +87,7 @@ function work(lines, peaks) {
       "li",
       {},
       h("span", {}, t(JOBS[job] ?? job)),
-      h("span.meter", {}, h("span", { style: { width: `${100 * (1 - left / peaks[job])}%` } })),
+      meter(1 - left / peaks[job]),
       h("span.count", {}, t("{0} to do", left)),
     );
   return h("ul.jobs", {}, lines.map(line));
