@@ -25,7 +25,7 @@ def run(client: str, socket_path: str, variables: list[str]) -> None:
         start_daemon(variables)
         # A prompt is never held up, but the start of a conversation can wait for its brief.
         while connection is None:
-            if b'"SessionStart"' not in stdin or time.monotonic() > deadline:
+            if b'"sessionstart"' not in stdin.lower() or time.monotonic() > deadline:
                 return
             time.sleep(0.05)
             connection = connect(socket_path)

@@ -70,7 +70,7 @@ class Prompt(NamedTuple):
 
 def split_prompt(text: str) -> Prompt:
     """A user turn by its authors, without the client's own text."""
-    text = _REFERENCED_FILES.sub("", _without(_FRAME, public(text)))
+    text = _REFERENCED_FILES.sub("", unframed(text))
     if _NOTICE.match(text.lstrip()):
         return Prompt()
     text, pasted = _without_wrappers(_REQUEST_HEADING.sub("", text))
@@ -87,7 +87,12 @@ def clean_prompt(text: str) -> str:
 
 def clean_reply(text: str) -> str:
     """The assistant's own words."""
-    return _without(_REPLY_WRAPPER, _without(_FRAME, public(text))).strip()
+    return _without(_REPLY_WRAPPER, unframed(text)).strip()
+
+
+def unframed(text: str) -> str:
+    """Without what is private, and without what we injected."""
+    return _without(_FRAME, public(text))
 
 
 def public(text: str) -> str:

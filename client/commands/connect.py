@@ -23,8 +23,8 @@ clients = click.argument("names", metavar="[CLIENT]...", nargs=-1, type=click.Ch
 def connect(names: tuple[str, ...], yes: bool) -> None:
     """Give your assistants this memory, by hooks and MCP. Safe to repeat.
 
-    A CLIENT is claude-code, codex, gemini, claude-desktop or cursor. Without one, every
-    assistant that is installed is connected.
+    A CLIENT is claude-code, codex, gemini, opencode, copilot, claude-desktop or cursor.
+    Without one, every assistant that is installed is connected.
 
     \b
     Example:

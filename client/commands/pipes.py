@@ -11,6 +11,8 @@ from ..errors import MemError
 from ..paths import Paths, location_environment
 from ..protocol import Json
 
+HOOK_CLIENTS = ("claude-code", "codex", "gemini", "opencode", "copilot", "cursor")
+
 
 def run_hook(client: str) -> None:
     variables = [f"{name}={value}" for name, value in location_environment().items()]
@@ -18,7 +20,7 @@ def run_hook(client: str) -> None:
 
 
 @click.command()
-@click.argument("client", type=click.Choice(["claude-code", "codex", "gemini"]))
+@click.argument("client", type=click.Choice(HOOK_CLIENTS))
 def hook(client: str) -> None:
     """Answer an assistant's hook JSON on stdin. Always exits 0.
 

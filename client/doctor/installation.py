@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..errors import MemError
 from ..install.assistants import TRUST_HOOKS, Assistant, assistants
 from ..install.document import Document, Keys
-from ..install.entries import GONE, Entry, Hooks
+from ..install.entries import GONE, Entry, Hooks, Plugin
 from ..install.service import user_service
 from ..paths import Paths
 from .finding import Finding
@@ -53,6 +53,8 @@ def _check(assistant: Assistant, entry: Entry, document: Document) -> Finding:
         return Finding(name, "advice", f"{entry.label}: not connected", remedy)
     if fault := entry.fault(document):
         return Finding(name, "problem", f"{entry.label}: {fault}", remedy)
+    if isinstance(entry, Plugin) and not entry.is_current(document):
+        return Finding(name, "advice", "plugin: it is not this release's", remedy)
     if isinstance(entry, Hooks):
         if entry.missing(document):
             detail = f"hooks: none on {entry.after_command}, so a failed command gets no cure"
@@ -72,5 +74,5 @@ def _codex_trusts(codex: Assistant, handlers: Iterable[Keys]) -> bool:
         trusted = {os.path.basename(key) for key in document.object_at("hooks", "state")}
     return trusted >= {
         f"{hooks.path.name}:{re.sub(r'(?<=.)(?=[A-Z])', '_', str(event)).lower()}:{group}:{place}"
-        for _, event, group, _, place in handlers
+        for _, event, group, *_, place in handlers
     }

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import platformdirs
 
-from ..paths import Paths, assistant_folders
-from .entries import Hooks, McpServer
+from ..paths import APP, Paths, assistant_folders
+from .entries import FlatHooks, Hooks, McpServer, Plugin
 from .settings import Settings
 
-NAMES = ("claude-code", "codex", "gemini", "claude-desktop", "cursor")
+NAMES = ("claude-code", "codex", "gemini", "opencode", "copilot", "claude-desktop", "cursor")
 PLUGIN = "memd@memd"
 TRUST_HOOKS = "Start Codex, run /hooks and trust the claude-mem hooks. Until then it skips them."
 
@@ -25,6 +25,9 @@ _CLAUDE_SECONDS = {
 }
 _GEMINI_MILLISECONDS = dict.fromkeys(
     ["SessionStart", "BeforeAgent", "AfterAgent", "PreCompress", "SessionEnd"], 5000
+)
+_CURSOR_SECONDS = dict.fromkeys(
+    ["sessionStart", "beforeSubmitPrompt", "stop", "preCompact", "sessionEnd"], 5
 )
 
 
@@ -50,11 +53,20 @@ class Assistant:
 def assistants(paths: Paths) -> list[Assistant]:
     folders = assistant_folders()
     claude, codex, gemini = folders["claude-code"], folders["codex"], folders["gemini"]
-    cursor, desktop = folders["cursor"], _desktop_folder()
+    copilot, cursor, desktop = folders["copilot"], folders["cursor"], _desktop_folder()
+    opencode = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
     claude_state = (claude if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
-    claude_hooks = _hooks("claude-code", _CLAUDE_SECONDS, paths, "PostToolUseFailure", "Bash")
-    codex_hooks = _hooks("codex", _CLAUDE_SECONDS, paths, "PostToolUse", "Bash")
-    gemini_hooks = _hooks("gemini", _GEMINI_MILLISECONDS, paths, "AfterTool", "run_shell_command")
+
+    def hooks(
+        client: str, timeouts: dict[str, int], event: str, tool: str, kind: type[Hooks] = Hooks
+    ) -> Hooks:
+        return kind(client, timeouts | {event: max(timeouts.values())}, paths, event, tool)
+
+    claude_hooks = hooks("claude-code", _CLAUDE_SECONDS, "PostToolUseFailure", "Bash")
+    codex_hooks = hooks("codex", _CLAUDE_SECONDS, "PostToolUse", "Bash")
+    gemini_hooks = hooks("gemini", _GEMINI_MILLISECONDS, "AfterTool", "run_shell_command")
+    copilot_hooks = hooks("copilot", _CLAUDE_SECONDS, "PostToolUse", "Bash|bash", FlatHooks)
+    cursor_hooks = hooks("cursor", _CURSOR_SECONDS, "postToolUseFailure", "Shell", FlatHooks)
     in_no_project = McpServer(flags=["--no-project"])
     # Cursor does not start a server in the open folder, but fills in this variable.
     in_open_folder = McpServer(flags=["--cwd", "${workspaceFolder}"])
@@ -90,6 +102,25 @@ def assistants(paths: Paths) -> list[Assistant]:
             "Start Gemini CLI again, in a folder that it trusts.",
         ),
         Assistant(
+            "opencode",
+            "OpenCode",
+            "opencode",
+            opencode,
+            [Settings(opencode / "plugins" / f"{APP}.js", [Plugin(paths)])],
+            "Start OpenCode again.",
+        ),
+        Assistant(
+            "copilot",
+            "Copilot CLI",
+            "copilot",
+            copilot,
+            [
+                Settings(copilot / "hooks" / f"{APP}.json", [copilot_hooks]),
+                Settings(copilot / "mcp-config.json", [McpServer()], comments=True),
+            ],
+            "Start Copilot CLI again.",
+        ),
+        Assistant(
             "claude-desktop",
             "Claude Desktop",
             "claude-desktop",
@@ -102,14 +133,13 @@ def assistants(paths: Paths) -> list[Assistant]:
             "Cursor",
             "cursor",
             cursor,
-            [Settings(cursor / "mcp.json", [in_open_folder], comments=True)],
+            [
+                Settings(cursor / "hooks.json", [cursor_hooks], comments=True),
+                Settings(cursor / "mcp.json", [in_open_folder], comments=True),
+            ],
             "Restart Cursor, and see that claude-mem is on in its MCP settings.",
         ),
     ]
-
-
-def _hooks(client: str, timeouts: dict[str, int], paths: Paths, event: str, tool: str) -> Hooks:
-    return Hooks(client, timeouts | {event: timeouts["SessionStart"]}, paths, event, tool)
 
 
 def _desktop_folder() -> Path:

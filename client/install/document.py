@@ -26,6 +26,10 @@ class Document(ABC):
     def remove(self, keys: Keys) -> None:
         """Remove a value, and the containers that were added for it."""
 
+    def was_empty(self) -> bool:
+        """Whether it held nothing before our first `put`."""
+        return False
+
     def object_at(self, *keys: str) -> Json:
         found = self.data()
         for key in keys:

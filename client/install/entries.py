@@ -1,4 +1,4 @@
-"""What we add to an assistant's settings: hooks and an MCP server."""
+"""What we add to an assistant's settings: hooks, an MCP server or a plugin that is both."""
 
 import os
 import shlex
@@ -8,13 +8,8 @@ from dataclasses import dataclass, field
 from ..paths import APP, LOCATION_VARIABLES, Paths
 from ..protocol import Json
 from .document import Document, Keys
-from .invocations import (
-    MODULE,
-    command,
-    environment,
-    hook_command,
-    hook_parts,
-)
+from .invocations import MODULE, command, environment, hook_command, hook_parts
+from .script_document import ScriptDocument
 
 GONE = "the program that it runs has gone"
 ELSEWHERE = "it leads to another claude-mem folder than this shell does"
@@ -22,6 +17,8 @@ ELSEWHERE = "it leads to another claude-mem folder than this shell does"
 
 @dataclass(frozen=True)
 class Hooks:
+    """Each event lists groups of handlers, as in Claude Code."""
+
     client: str
     timeouts: Mapping[str, int]  # for each event, in the client's unit
     paths: Paths
@@ -38,29 +35,29 @@ class Hooks:
     def add(self, document: Document) -> None:
         line = hook_command(self.client, self.paths)
         for event, timeout in self.timeouts.items():
-            if not isinstance(groups := document.object_at("hooks").get(event, []), list):
+            if not isinstance(listed := document.object_at("hooks").get(event, []), list):
                 raise ValueError(f"`{event}` should be a list")
             ours = {keys: old for keys, old in self.handlers(document).items() if keys[1] == event}
             if not ours:
                 handler = {"type": "command", "command": line, "timeout": timeout}
                 only = {"matcher": self.shell_tool} if event == self.after_command else {}
-                document.put(("hooks", event, len(groups)), {**only, "hooks": [handler]})
+                document.put(("hooks", event, len(listed)), only | self._listed(handler))
             for keys, old in ours.items():
                 if old != line:
                     document.put((*keys, "command"), line)
 
+    def _listed(self, handler: Json) -> Json:
+        return {"hooks": [handler]}
+
     def remove(self, document: Document) -> None:
         for keys in reversed(self.handlers(document)):
             group = document.data()["hooks"][keys[1]][keys[2]]
-            document.remove(keys if len(group["hooks"]) > 1 else keys[:3])
+            document.remove(keys if len(group.get("hooks", [])) > 1 else keys[:3])
 
     def fault(self, document: Document) -> str | None:
-        ours = self.handlers(document)
-        for python, script, socket in filter(None, map(hook_parts, ours.values())):
-            if not (os.path.exists(python) and os.path.exists(script)):
-                return GONE
-            if socket != str(self.paths.socket):
-                return ELSEWHERE
+        for line in self.handlers(document).values():
+            if fault := _fault_of_hook(line, self.paths):
+                return fault
         missing = self.missing(document) - {self.after_command}
         return f"there is no hook on {', '.join(sorted(missing))}" if missing else None
 
@@ -69,13 +66,31 @@ class Hooks:
 
     def handlers(self, document: Document) -> dict[Keys, str]:
         """Where our handlers are, and their commands."""
-        found: dict[Keys, str] = {}
+        found: dict[Keys, Json] = {}
         for event, groups in document.object_at("hooks").items():
             for number, group in _objects(groups):
+                found["hooks", event, number] = group
                 for place, handler in _objects(group.get("hooks")):
-                    if hook_parts(line := str(handler.get("command"))):
-                        found["hooks", event, number, "hooks", place] = line
-        return found
+                    found["hooks", event, number, "hooks", place] = handler
+        lines = {keys: str(handler.get("command")) for keys, handler in found.items()}
+        return {keys: line for keys, line in lines.items() if hook_parts(line)}
+
+
+class FlatHooks(Hooks):
+    """Each event lists its handlers, in a file with a version, as in Cursor and Copilot CLI."""
+
+    def add(self, document: Document) -> None:
+        if not document.data():
+            document.put(("version",), 1)
+        super().add(document)
+
+    def _listed(self, handler: Json) -> Json:
+        return handler
+
+    def remove(self, document: Document) -> None:
+        super().remove(document)
+        if document.was_empty() and document.data() == {"version": 1}:
+            document.remove(("version",))
 
 
 @dataclass(frozen=True)
@@ -119,7 +134,46 @@ class McpServer:
         return None if same else ELSEWHERE
 
 
-Entry = Hooks | McpServer
+@dataclass(frozen=True)
+class Plugin:
+    """OpenCode's. It adds the MCP server too, as the two versions' config files differ."""
+
+    paths: Paths
+    label = "plugin"
+
+    def describe(self) -> str:
+        hook = hook_command("opencode", self.paths)
+        return f"a plugin that adds the {McpServer().describe()}\n    and runs the hook: {hook}"
+
+    def is_in(self, document: Document) -> bool:
+        return hook_parts(str(document.data().get("hook"))) is not None
+
+    def add(self, document: Document) -> None:
+        if document.text and not self.is_in(document):
+            raise ValueError("it is another program's plugin")
+        server = {"command": command("mcp"), "environment": environment()}
+        document.put((), {"hook": hook_command("opencode", self.paths), "mcp": server})
+
+    def remove(self, document: Document) -> None:
+        if self.is_in(document):
+            document.remove(())
+
+    def fault(self, document: Document) -> str | None:
+        return _fault_of_hook(document.data()["hook"], self.paths)
+
+    def is_current(self, document: Document) -> bool:
+        (fresh := ScriptDocument("")).put((), document.data())
+        return fresh.text == document.text
+
+
+Entry = Hooks | McpServer | Plugin
+
+
+def _fault_of_hook(line: str, paths: Paths) -> str | None:
+    python, script, socket = hook_parts(line) or ("", "", "")
+    if not (os.path.exists(python) and os.path.exists(script)):
+        return GONE
+    return None if socket == str(paths.socket) else ELSEWHERE
 
 
 def _is_ours(server: Json) -> bool:

@@ -22,7 +22,9 @@ def hook_command(client: str, paths: Paths) -> str:
     """The installed hook. Python exits 2 if its script has gone, which would block the prompt."""
     variables = [f"{name}={value}" for name, value in environment().items()]
     words = [sys.executable, "-I", "-S", str(LAUNCHER), client, str(paths.socket), *variables]
-    return f"{shlex.join(words)} || true"
+    line = f"{shlex.join(words)} || true"
+    # Cursor appends the input as a here-document, which would go to `true`.
+    return shlex.join(["/bin/sh", "-c", line]) if client == "cursor" else line
 
 
 def hook_parts(line: str) -> tuple[str, str, str] | None:
@@ -32,6 +34,8 @@ def hook_parts(line: str) -> tuple[str, str, str] | None:
     except ValueError:
         return None
     match words:
+        case ["/bin/sh", "-c", inner]:
+            return hook_parts(inner)
         case [python, "-I", "-S", script, _, socket, *_] if script.endswith("/client/launcher.py"):
             return python, script, socket
     return None

@@ -59,6 +59,9 @@ class JsonDocument(Document):
         else:
             self._splice(parent.start, parent.end, before or "{}")
 
+    def was_empty(self) -> bool:
+        return str(()) in self._empties
+
     def _append(self, keys: Keys, parent: Span, value: Any) -> None:
         label = f"{json.dumps(keys[-1])}: " if isinstance(keys[-1], str) else ""
         source, outer = self.text[parent.start : parent.end], self._margin(parent.member)

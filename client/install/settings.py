@@ -12,6 +12,7 @@ from .document import Document
 from .entries import Entry
 from .files import Footprint
 from .json_document import JsonDocument
+from .script_document import ScriptDocument
 from .toml_document import TomlDocument
 
 Action = Literal["add", "remove"]
@@ -36,9 +37,12 @@ class Settings:
         """Reads the file anew: a running assistant may have saved it since the plan."""
         with self._explaining():
             mark, document = self._read(footprint.empties(self.path))
-            if self._change(document, action):
-                document.data()  # never write what cannot be read
-                footprint.write(self.path, mark + document.text)
+            if not self._change(document, action):
+                return
+            if isinstance(document, ScriptDocument) and not document.text:
+                return footprint.delete(self.path)
+            document.data()  # never write what cannot be read
+            footprint.write(self.path, mark + document.text)
 
     @contextmanager
     def reading(self) -> Iterator[Document]:
@@ -51,6 +55,8 @@ class Settings:
         text = whole.removeprefix(mark)
         if self.path.suffix == ".toml":
             return mark, TomlDocument(text)
+        if self.path.suffix == ".js":
+            return "", ScriptDocument(text)
         return mark, JsonDocument(text, comments=self.comments, empties=empties)
 
     def _change(self, document: Document, action: Action) -> list[Entry]:

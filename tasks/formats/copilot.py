@@ -8,6 +8,10 @@ from ..records import FRAME_TAG
 from .fields import Record, mapping, mappings, name, prose, string, strings
 from .reader import ActionKind, Reader
 
+EXIT_CODE = re.compile(r"<[^<>\n]*with exit code (-?\d+)>\s*\Z")
+
+# What a hook adds, such as our cure, comes after the exit code.
+_HOOK_CONTEXT = re.compile(r'\n\nTool "\w+" succeeded\. Additional guidance from postToolUse')
 _ANSWER = re.compile(r"User (?:responded|selected): ")
 _TOOLS: dict[str, ActionKind] = {
     "bash": "command",
@@ -16,7 +20,6 @@ _TOOLS: dict[str, ActionKind] = {
     "create": "change",
     "edit": "change",
 }
-_EXIT_CODE = re.compile(r"<[^<>\n]*with exit code (-?\d+)>\s*\Z")
 _OTHER_TYPES = re.compile(
     r"(?:session|tool|hook|system|subagent|skill|permission)\.|assistant\.turn"
 )
@@ -62,6 +65,8 @@ class Copilot(Reader):
             self._read_result(record, data)
         elif kind == "assistant.turn_end":
             self.unfinished = ""
+        elif kind == "hook.end":
+            self.recall(data.get("output"))
         elif kind == "abort":
             self.interrupt()
         elif kind == "session.compaction_complete":
@@ -89,9 +94,10 @@ class Copilot(Reader):
     def _read_result(self, record: Record, data: Record) -> None:
         output = prose(mapping(data.get("result")).get("content"))
         self.recall(output)
+        output = _HOOK_CONTEXT.split(output, maxsplit=1)[0]
         call_id = name(data.get("toolCallId"))
         id = self.call_id(call_id)
-        if exited := _EXIT_CODE.search(output[-200:]):
+        if exited := EXIT_CODE.search(output[-200:]):
             self.end(id, public(output).removesuffix(exited[0]), failed=exited[1] != "0")
         elif data.get("success") is False or self.calls.get(id) == "command":
             self.cancel(id)  # it was refused, or goes on in the background

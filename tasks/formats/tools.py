@@ -4,7 +4,7 @@ import re
 import shlex
 
 from ..admit import sanitize
-from ..clean import public
+from ..clean import public, unframed
 from ..redact import redact
 from .fields import string
 
@@ -19,7 +19,7 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+
 
 def excerpt(output: str, *, failed: bool) -> str:
     """The first and last lines of a command's output. Nothing, if it is binary."""
-    output = public(output)
+    output = unframed(output)
     head, tail = output[: HEAD_CHARS + TAIL_CHARS], ""
     if len(_BINARY.findall(head)) > 2 + len(head) // 50:
         return ""

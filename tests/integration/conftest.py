@@ -3,6 +3,7 @@ import os
 import pytest
 
 from benchmarks.harness import COMMAND, Home
+from claude_mem.client.install.assistants import NAMES
 from claude_mem.client.paths import LOCATION_VARIABLES
 from tests.integration.support import fake_program
 
@@ -18,10 +19,7 @@ def home(models, tmp_path_factory):
         others = [
             folder
             for folder in os.get_exec_path()
-            if not any(
-                os.path.exists(f"{folder}/{name}")
-                for name in ("claude", "codex", "gemini", "cursor", "claude-desktop")
-            )
+            if not any(os.path.exists(f"{folder}/{name}") for name in ("claude", *NAMES))
         ]
         home.env["PATH"] = os.pathsep.join([str(programs), *others])
         yield home

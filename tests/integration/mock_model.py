@@ -5,6 +5,8 @@ As a script, it serves while a command runs, and then prints the requests that i
     mock_model.py PORT REPLIES_JSON COMMAND...
 
 A reply is a text, [tool, arguments] to call one of our MCP tools, or ["shell", command line].
+In Anthropic's API, ["tool", name, arguments] calls any tool by its full name, and
+["until", text, reply] gives its reply again and again, until a request holds the text.
 """
 
 import json
@@ -34,6 +36,8 @@ def anthropic_events(reply):
             name = reply[0]
         if reply[0] == "shell":
             name, arguments = "Bash", {"command": reply[1]}
+        if reply[0] == "tool":
+            _, name, arguments = reply
         block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     return [
@@ -86,8 +90,13 @@ class Handler(BaseHTTPRequestHandler):
         endpoint = self.path.partition("?")[0].rpartition(":")[2]
         if endpoint not in STREAMS or not self.server.replies:
             return self.send_error(400)
-        self.server.requests.append(body)
         reply = self.server.replies.pop(0)
+        if reply[:1] == ["until"] and reply[1] not in json.dumps(body):
+            self.server.replies.insert(0, reply)
+            reply = reply[2]
+        elif reply[:1] == ["until"]:
+            reply = self.server.replies.pop(0)
+        self.server.requests.append(body)
         if endpoint == "/v1/messages" and not body.get("stream"):
             message = anthropic_message([{"type": "text", "text": reply}])
             return self.answer("application/json", json.dumps(message))

@@ -3,8 +3,11 @@ import tomllib
 
 import pytest
 
+from claude_mem.client.commands.pipes import HOOK_CLIENTS
+from claude_mem.client.doctor.installation import check_assistants
 from claude_mem.client.install import hook_command
 from claude_mem.client.install.assistants import NAMES
+from claude_mem.client.paths import Paths
 from claude_mem.daemon.server.hooks.clients import CLIENTS
 from tests.integration.support import at_terminal, fake_program, snapshot, write
 
@@ -18,6 +21,8 @@ LIVED_IN = {
     ".codex/config.toml": '# mine\nmodel = "o"\n\n[mcp_servers.docs]\ncommand = "d" # why',
     ".gemini/settings.json": '\ufeff{\r\n  // mine\r\n  "url": "http://x" // last\r\n}\r\n',
     ".cursor/mcp.json": '{ "mcpServers": { /* none yet */ } }\n',
+    ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "./mine.sh"}]}}',
+    ".copilot/mcp-config.json": "{}",
 }
 
 
@@ -62,8 +67,18 @@ def test_named_clients_are_connected_from_nothing_and_leave_nothing(at_home):
         hooks = read(home.path / name)["hooks"]
         assert hooks.keys() == CLIENTS[client].moments.keys()
         commands = {groups[0]["hooks"][0]["command"] for groups in hooks.values()}
-        assert commands == {hook_command(client, type(home.paths).find())}
+        assert commands == {hook_command(client, Paths.find())}
         assert (home.path / name).stat().st_mode & 0o777 == 0o600
+    for client, name in {
+        "cursor": ".cursor/hooks.json",
+        "copilot": ".copilot/hooks/claude-mem.json",
+    }.items():
+        settings = read(home.path / name)
+        assert settings["version"] == 1
+        assert settings["hooks"].keys() == CLIENTS[client].moments.keys()
+        commands = {handler["command"] for (handler,) in settings["hooks"].values()}
+        assert commands == {hook_command(client, Paths.find())}
+    assert set(HOOK_CLIENTS) == CLIENTS.keys()
     home.run("disconnect", "--yes", "codex")
     assert (home.path / ".claude.json").exists() and not (home.path / ".codex").exists()
     home.run("disconnect", "--yes")
@@ -163,3 +178,28 @@ def test_doctor_asks_those_without_the_failure_hook_to_connect_again(home):
     assert "`claude-mem connect claude-code` again" in home.run("doctor").stdout
     home.run("connect", "--yes", "claude-code")
     assert read(path)["hooks"]["PostToolUseFailure"] == [group]
+
+
+def test_opencodes_plugin_is_checked_and_renewed_and_anothers_is_left_alone(at_home):
+    home, path = at_home, at_home.path / ".config/opencode/plugins/claude-mem.js"
+
+    def findings():
+        return [(one.state, one.detail) for one in check_assistants(Paths.find())]
+
+    write(path, theirs := "export const Theirs = async () => ({});\n")
+    assert "another program's" in home.run("connect", "--yes", check=False).stderr
+    home.run("disconnect", "--yes")
+    assert path.read_text() == theirs and findings() == [("advice", "plugin: not connected")]
+
+    path.unlink()
+    home.run("connect", "--yes")
+    assert findings() == [("ok", "plugin: connected")]
+    ours = path.read_text()
+    write(path, ours + "// older\n")
+    assert findings() == [("advice", "plugin: it is not this release's")]
+    write(path, ours.replace("/client/launcher.py", "/gone/client/launcher.py"))
+    assert findings() == [("problem", "plugin: the program that it runs has gone")]
+    home.run("connect", "--yes")
+    assert path.read_text() == ours
+    home.run("disconnect", "--yes")
+    assert not path.exists()

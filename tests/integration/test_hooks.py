@@ -11,6 +11,7 @@ import pytest
 from claude_mem.client.connection import connect
 from claude_mem.client.install import hook_command, invocations
 from claude_mem.client.paths import Paths
+from claude_mem.daemon.server.hooks.failures import read_failure
 from tests.integration.support import snapshot
 
 HANGS_SECONDS = 30
@@ -68,6 +69,33 @@ def test_each_client_gets_the_brief_and_bad_input_gets_silence(home, paths, app)
     home.paths.config.write_text("max_items = ")
     run(paths, event("UserPromptSubmit", app, prompt="migrations"))
     assert snapshot(home) == before
+
+
+def test_cursor_is_answered_in_its_own_terms(home, paths, app):
+    def reply(name, conversation, **fields):
+        """As Cursor runs a hook: its input is a here-document after the command."""
+        stdin = {"hook_event_name": name, "conversation_id": conversation, "cwd": ""}
+        stdin |= {"workspace_roots": [str(app)], **fields}
+        line = f"{hook_command('cursor', paths)} <<'END'\n{json.dumps(stdin)}\nEND"
+        done = subprocess.run(line, shell=True, stdin=subprocess.DEVNULL, capture_output=True)
+        return json.loads(done.stdout)["additional_context"] if done.stdout else ""
+
+    home.ask("remember", text="Never run migrations on Fridays", cwd=app)
+    home.sync()
+    prompt = "Can I run the migrations on Friday?"
+    assert "Fridays" in reply("sessionStart", "a")
+    assert reply("beforeSubmitPrompt", "a", prompt=prompt) == ""
+    assert "Fridays" in reply("beforeSubmitPrompt", "b", prompt=prompt)
+
+
+def test_a_failure_is_read_from_cursor_and_copilot():
+    call = {"tool_input": {"command": "make"}}
+    cursor = call | {"tool_name": "Shell", "error_message": "No rule", "failure_type": "error"}
+    assert read_failure(cursor) == ("make", "No rule", True)
+    assert read_failure(cursor | {"failure_type": "permission_denied"}) is None
+    for code, failure in ((2, ("make", "No rule\n", True)), (0, None)):
+        result = {"text_result_for_llm": f"No rule\n<shellId: 0 completed with exit code {code}>"}
+        assert read_failure(call | {"tool_name": "Bash", "tool_result": result}) == failure
 
 
 def test_long_memories_stay_within_the_clients_cap(home, paths, app):

@@ -1,4 +1,4 @@
-"""Claude Code, Codex and Gemini CLI themselves, in a network that holds only a mock model."""
+"""The assistants themselves, in a network that holds only a mock model."""
 
 import json
 import shutil
@@ -30,6 +30,12 @@ COMMANDS = {
         "-p",
     ],
 }
+# Their programs under node_modules. A title of ours spares the model a request for one.
+OTHER_COMMANDS = {
+    "opencode 1": ["opencode-*/bin/opencode", "run", "--title", "Chat"],
+    "opencode 2": ["@opencode/cli-*/bin/opencode", "run", "--title", "Chat", "--standalone"],
+    "copilot": [".bin/copilot", "--allow-all-tools", "-p"],
+}
 ENVIRONMENT = {
     "ANTHROPIC_BASE_URL": URL,
     "ANTHROPIC_API_KEY": "dummy",
@@ -38,6 +44,18 @@ ENVIRONMENT = {
     "GOOGLE_GEMINI_BASE_URL": URL,
     "GEMINI_API_KEY": "dummy",
     "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    "COPILOT_OFFLINE": "true",
+    "COPILOT_PROVIDER_TYPE": "anthropic",
+    "COPILOT_PROVIDER_BASE_URL": URL,
+    "COPILOT_PROVIDER_API_KEY": "dummy",
+    "COPILOT_MODEL": "claude-sonnet-4.5",
+    "OPENCODE_DISABLE_MODELS_FETCH": "1",
+    "OPENCODE_DISABLE_AUTOUPDATE": "1",
+    "npm_config_offline": "true",  # OpenCode 1 tries to install a package before it loads plugins
+}
+OPENCODE_CONFIG = {
+    "model": "anthropic/claude-sonnet-4-5",
+    "provider": {"anthropic": {"options": {"baseURL": f"{URL}/v1"}}},
 }
 CODEX_CONFIG = f"""\
 model_provider = "mock"
@@ -82,15 +100,18 @@ def talk(home, app):
     subprocess.run(["git", "init", "-q", app], check=True, env=home.env)
     write(home.path / ".codex/config.toml", CODEX_CONFIG)
     write(home.path / ".gemini/settings.json", GEMINI_SETTINGS)
+    write(home.path / ".config/opencode/opencode.json", json.dumps(OPENCODE_CONFIG))
     home.configure(headless_counts=True)
-    home.run("connect", "--yes", *COMMANDS)
+    home.run("connect", "--yes", *COMMANDS, "opencode", "copilot")
     home.sync()
     # None of our variables: the entries have to find the daemon by themselves.
     bare = {"HOME": str(home.path), "PATH": home.env["PATH"], **ENVIRONMENT}
     bare["PATH"] += f":{shutil.which('node').rpartition('/')[0]}"
 
     def turn(client, prompt, *replies):
-        program, *flags = COMMANDS[client]
+        program, *flags = (COMMANDS | OTHER_COMMANDS)[client]
+        if client in OTHER_COMMANDS and not (program := next(PROGRAMS.parent.glob(program), None)):
+            pytest.skip(f"run .ci/clients to install {client}")
         model = [sys.executable, mock_model.__file__, str(PORT), json.dumps(replies)]
         done = subprocess.run(
             [*ISOLATED, *model, PROGRAMS / program, *flags, prompt],
@@ -162,3 +183,49 @@ def test_a_task_begun_in_claude_code_is_continued_in_codex(home, talk):
     (request,) = talk("codex", "continue", "On to the credit notes.")
     assert "Make the invoice export handle large accounts" in request
     assert all(sentence in request for sentence in report.split("\n\n"))
+
+
+def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_captured(
+    home, app, talk
+):
+    cures = {  # one each, as the brief takes up a failure that recurs
+        "opencode 1": ("git status --terse", "git status --short"),
+        "opencode 2": ("git branch --every", "git branch --all"),
+        "copilot": ("git remote --long", "git remote --verbose"),
+    }
+    mended = [["shell", command] for pair in cures.values() for command in pair]
+    talk("claude-code", "Is anything uncommitted?", *mended, "The tree is clean.")
+    home.ask("remember", text="Never run migrations on Fridays", cwd=app)
+    # Old enough not to be where work stopped, so that the brief cannot bring them.
+    question = "Why was the nightly backup slow?"
+    home.converse(app, question, "The backup was slow due to gzip -9.", days_ago=1)
+    home.converse(app, "Which font do badges have?", "The badges are in Garamond.", days_ago=1)
+    home.configure(headless_counts=True, reranker_model="")
+    home.sync()
+    before = {one["text"] for one in stored(home, "message")}
+
+    font = {"query": "font of the badges"}
+    in_code = {"code": f"return await tools['claude-mem'].get_memory({json.dumps(font)})"}
+    tools = {
+        "opencode 1": ("bash", "claude-mem_get_memory", font),
+        "opencode 2": ("shell", "execute", in_code),
+        "copilot": ("bash", "claude-mem-get_memory", font),
+    }
+    for client, (shell, *recall) in tools.items():
+        wrong, right = cures[client]
+        failing = ["tool", shell, {"command": wrong, "description": "Look"}]
+        # OpenCode 2 begins before its MCP servers are up.
+        waiting = ["until", "get_memory", ["tool", shell, {"command": "sleep 1"}]]
+        replies = [failing, waiting, ["tool", *recall], "I see."]
+        if client != "opencode 2":
+            replies.remove(waiting)
+        first, second, *_, last = talk(client, question, *replies)
+        assert "Fridays" in first and "gzip -9" in first, client
+        assert right not in first and f"What worked: `{right}`" in second, client
+        assert "Garamond" not in second and "Garamond" in last, client
+
+    said = [one["text"].strip('"') for one in stored(home, "message")]  # `opencode run` adds quotes
+    assert set(said) - before == {"I see.", "Chat"}
+    assert said.count(question) == 4
+    errors = [one["excerpt"] for one in stored(home, "action") if one["failed"]]
+    assert len(errors) == 6 and "What worked" not in "".join(errors)

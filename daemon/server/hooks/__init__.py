@@ -11,7 +11,7 @@ from ..app import App
 from ..injecting import Injection, inject
 from .clients import CLIENTS
 from .curing import inject_cures
-from .events import HookEvent, context_reply, read_event
+from .events import HookEvent, read_event
 
 
 def reply_to(app: App, client_name: str, stdin: Json) -> str:
@@ -23,7 +23,8 @@ def reply_to(app: App, client_name: str, stdin: Json) -> str:
     if not found.text:
         return ""
     receipt = _receipt(found) if app.settings.config.receipt else None
-    return json.dumps(context_reply(event, found.text, receipt), ensure_ascii=False) + "\n"
+    reply = CLIENTS[client_name].reply(event.name, found.text, receipt)
+    return json.dumps(reply, ensure_ascii=False) + "\n"
 
 
 def _note(app: App, event: HookEvent) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ....client.protocol import Json
 from ....tasks.admit import sanitize
+from ....tasks.formats.fields import strings
 from .failures import Failure, read_failure
 
 # "pause" is any moment when the transcript is worth reading: after a reply, before a compaction.
@@ -32,19 +33,15 @@ def read_event(stdin: Json, moments: Mapping[str, Moment]) -> HookEvent | None:
 
     if (name := text("hook_event_name")) not in moments:
         return None
+    roots = list(strings(stdin.get("workspace_roots")))  # Cursor's
     return HookEvent(
         name,
         moments[name],
-        sanitize(text("session_id")) or None,
-        text("cwd") or None,
+        sanitize(text("conversation_id") or text("session_id")) or None,
+        text("cwd") or (roots[0] if roots else None),
         text("transcript_path") or None,
         text("prompt"),
         text("source"),
         read_failure(stdin) if moments[name] == "command" else None,
         bool(text("agent_id")),
     )
-
-
-def context_reply(event: HookEvent, text: str, receipt: str | None) -> Json:
-    output = {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}}
-    return output | ({"systemMessage": receipt} if receipt else {})
