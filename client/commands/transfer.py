@@ -52,7 +52,7 @@ def export(file: str | None, output: str | None, format_: str) -> None:
 @click.option("--partial", is_flag=True, help="Import what there is of an incomplete export.")
 @options.as_json
 def import_file(file: str, mine: bool, partial: bool, as_json: bool) -> None:
-    """Merge in an export of claude-mem, Claude.ai or ChatGPT, or SpecStory's history.
+    """Merge in an export of claude-mem, Claude.ai, ChatGPT or OpenCode, or SpecStory's history.
 
     \b
     Example:

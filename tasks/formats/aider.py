@@ -31,7 +31,7 @@ _OTHER_INPUT = re.compile(r"/[a-z-]+(?:\s|\Z)|!|<blank>\Z")
 _HEADLESS = re.compile(r"\S*(?:aider|main__\.py)(?:\.exe)? (?:.* )?(?:-m|-f|--msg|--message\S*)\s")
 _NOT_PROSE = re.compile(
     r"<(thinking-content-\w+|think)>.*?(?:</\1>|\Z)|► \*\*THINKING\*\*.*?(?:► \*\*ANSWER\*\*|\Z)"
-    r"|^(?:```[^\n]*\n)?<<<<<<< SEARCH$.*?(?:^>>>>>>> REPLACE(?:\n```)?$|\Z)",
+    r"|^(?:(?:[^\s`]+\n)?```[^\n]*\n)?<<<<<<< SEARCH$.*?(?:^>>>>>>> REPLACE(?:\n```)?$|\Z)",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -135,6 +135,8 @@ class _Block:
             if in_reply:
                 return "input" if self.after_gap and not self.fenced else ""
             return "input" if self.after_gap or self.kind != "input" else ""
+        if self.kind == "tool" and aiders and self.spaced and not self.after_gap:
+            return ""  # a further line of a command that it asks about
         return "reply" if line.strip() and not in_reply else ""
 
     def add(self, line: str) -> None:

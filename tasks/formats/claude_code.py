@@ -9,10 +9,10 @@ from ..records import FRAME_TAG, PASTED, Action, Author, Message, Outcome, Taken
 from .fields import Record, mapping, mappings, name, prose, string, strings
 from .reader import TURN, ActionKind, Reader
 
-_INTERRUPT = "[Request interrupted by user"
+INTERRUPT = "[Request interrupted by user"
 _REJECTION = "The user doesn't want to proceed"
 _CORRECTION = "the user said:\n"
-_PLAN = "Implement the following plan:"
+PLAN = "Implement the following plan:"
 _RECAP = "This session is being continued from a previous conversation"
 _RECAP_HEADER = re.compile(rf"\A(?:.*?^(?:Summary:|<summary>)$|{_RECAP}[^\n]*)", re.DOTALL | re.M)
 _FOOTER = re.compile(
@@ -188,7 +188,7 @@ class ClaudeCode(Reader):
         content = mapping(record.get("message")).get("content")
         text = prose(content)
         # The other marker, "… for tool use]", follows prose that was finished.
-        if text.startswith(f"{_INTERRUPT}]") and record.get("parentUuid") in (
+        if text.startswith(f"{INTERRUPT}]") and record.get("parentUuid") in (
             self.unfinished,
             None,
         ):
@@ -197,11 +197,10 @@ class ClaudeCode(Reader):
         results = [block for block in mappings(content) if block.get("type") == "tool_result"]
         if results:
             self._read_results(record, results)
-        elif text.startswith(_INTERRUPT):
+        elif text.startswith(INTERRUPT):
             self._read_prompt(record, public(text).partition("]")[2])
-        elif text.startswith(_PLAN) or record.get("planContent"):
-            plan = _FOOTER.split(public(text).removeprefix(_PLAN))[0]
-            self.say(self._id(record), "plan", plan)
+        elif text.startswith(PLAN) or record.get("planContent"):
+            self.say(self._id(record), "plan", plan_in(text))
         elif text.startswith(_RECAP) or record.get("isCompactSummary"):
             recap = _FOOTER.split(_RECAP_HEADER.sub("", public(text)))[0]
             self.recap(name(record.get("uuid")) or f"{self.session}:recap-{self.offset}", recap)
@@ -322,3 +321,8 @@ def _typed(text: str) -> str:
         return arguments
     typed = f"/{command} {arguments}".rstrip()
     return "" if not command or _SETTINGS_COMMAND.fullmatch(typed) else typed
+
+
+def plan_in(prompt: str) -> str:
+    """The model's plan, which the client sends back as if the user had typed it."""
+    return _FOOTER.split(public(prompt).removeprefix(PLAN))[0]

@@ -23,8 +23,9 @@ _TOOLS: dict[str, ActionKind] = {
 _OTHER_TYPES = re.compile(
     r"(?:session|tool|hook|system|subagent|skill|permission)\.|assistant\.turn"
 )
+_HEADLESS = "You are running in non-interactive mode"  # in the system message's first paragraph
 _FRAME = FRAME_TAG.encode()
-_NOISE = re.compile(rb'"type": ?"(?:tool\.execution_complete|hook\.\w+|system\.message)"')
+_NOISE = re.compile(rb'"type": ?"(?:tool\.execution_complete|hook\.\w+)"')
 
 
 @dataclass
@@ -65,6 +66,8 @@ class Copilot(Reader):
             self._read_result(record, data)
         elif kind == "assistant.turn_end":
             self.unfinished = ""
+        elif kind == "system.message":
+            self._read_mode(string(data.get("content")), name(record.get("parentId")))
         elif kind == "hook.end":
             self.recall(data.get("output"))
         elif kind == "abort":
@@ -76,6 +79,18 @@ class Copilot(Reader):
             self.title(string(data.get("title")))
         elif not _OTHER_TYPES.match(string(kind)):
             self.missed = True
+
+    def _read_mode(self, instructions: str, parent: str) -> None:
+        """Only the system message tells of `copilot -p`, and it may follow the run's prompt."""
+        if not instructions.startswith("You are"):
+            return
+        before = self.author
+        self.author = "script" if _HEADLESS in instructions.partition("\n")[0] else "person"
+        if parent and self.author != before:
+            for record in self.source.look_back(parent):
+                if record.get("id") == parent and record.get("type") == "user.message":
+                    self.last_said = 0
+                    self.read(record)
 
     def _read_context(self, context: Record) -> None:
         self.move(context.get("cwd"))

@@ -1,4 +1,4 @@
-"""Reads a history that the user hands over: a web app's export, SpecStory's or Aider's."""
+"""Reads a history that the user hands over: a web app's, OpenCode's, SpecStory's or Aider's."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..records import Event, Message, Session, TakenBack
-from . import aider, specstory
+from . import aider, opencode, specstory
 from .archive import NotAnExport, conversations
 from .chatgpt import ChatGpt
 from .claude_ai import ClaudeAi
@@ -29,6 +29,8 @@ def read_export(path: Path, own: bool = False) -> Iterator[tuple[Session, Messag
         events = chain.from_iterable(specstory.read_history(each, own=own) for each in stories)
     elif not path.is_dir() and aider.is_history(_start(path)):
         events = _aider(path, own=own)
+    elif not path.is_dir() and opencode.is_export(_start(path)):
+        events = opencode.read_export(path)
     else:
         found = conversations(path)
         first = list(islice(found, 1))

@@ -15,12 +15,13 @@ from pathlib import Path
 
 from ..records import Action, Chunk, Event, Message, Session, TakenBack
 from .fields import Record, mapping, mappings, name, prose, seconds, string, strings
-from .lines import MAX_LINE_BYTES, embedded
+from .lines import MAX_LINE_BYTES, embedded, parse_line
 from .reader import ActionKind, Reader, Source
 
 FILE_NAME = re.compile(r"opencode(?:-[\w.-]+)?\.db")
 STEP_ROWS = 100
 WATCHED_ROWS = 200
+MAX_EXPORT_BYTES = 64 << 20
 
 _RESUMED, _ROWS_OF_RESUMED = 3, 30
 # The same file holds the user's credentials.
@@ -33,8 +34,11 @@ _TOOLS: dict[str, ActionKind] = {
     "multiedit": "change",
     "write": "change",
 }
+_EXPORT = re.compile(rb'(?s)(?:\xef\xbb\xbf)?\s*\{\s*"(?:info|messages)".*?:\s*"(?:ses|msg|prt)_')
 _UNTITLED = re.compile(r"New session - ")
 _FORK = re.compile(r"\(fork #\d+\)$")
+# `opencode run` quotes an argument that has a space. Version 2 leaves no other sign of it.
+_ARGUMENT = re.compile(r'"((?=[^"]* )(?:\\"|[^"])*+)"')
 _UNKNOWN = "It is not an OpenCode database that this release can read"
 
 
@@ -64,12 +68,13 @@ class OpenCode(Reader):
         return False  # the database is known by its name
 
     def read(self, record: Record) -> None:
-        id, role, parts = name(record["id"]), record.get("role"), mappings(record.get("content"))
+        id, role = name(record.get("id")) or self.next_id(), record.get("role")
+        parts = mappings(record.get("content"))
         texts = [part for part in parts if part.get("type") == "text"]
         said = [part for part in texts if not (part.get("synthetic") or part.get("ignored"))]
         self.recall([record.get("text"), *(part.get("text") for part in texts)])
         if role == "user":
-            self.say(id, "prompt", string(record.get("text")) or prose(said))
+            self._read_prompt(id, string(record.get("text")) or prose(said))
         elif role == "compaction" or record.get("summary") is True:
             if record.get("status") == "completed" or record.get("finish"):
                 self.compact()
@@ -81,6 +86,11 @@ class OpenCode(Reader):
                 self.say(id, "reply", prose(said))
             for call in calls:
                 self._read_call(call)
+
+    def _read_prompt(self, id: str, text: str) -> None:
+        if argument := _ARGUMENT.fullmatch(text.rstrip()):
+            self.author, text = "script", argument[1].replace('\\"', '"')
+        self.say(id, "prompt", text)
 
     def _read_call(self, call: Record) -> None:
         id, tool = (
@@ -103,6 +113,37 @@ class OpenCode(Reader):
         elif completed and tool == "question" and isinstance(notes.get("answers"), list):
             asked = (string(each.get("question")) for each in mappings(given.get("questions")))
             self.answer(f"{id}#answer", zip(asked, map(prose, notes["answers"]), strict=False))
+
+
+def is_export(start: bytes) -> bool:
+    return bool(_EXPORT.match(start))
+
+
+def read_export(path: Path) -> Iterator[tuple[Session, Event]]:
+    """What `opencode export` prints: one conversation, under the ids that the database has."""
+    status = path.stat()
+    if status.st_size > MAX_EXPORT_BYTES:
+        raise ValueError(f"{path} is larger than {MAX_EXPORT_BYTES >> 20} MiB, the most for one.")
+    records, whole = parse_line(path.read_bytes())
+    if not whole:
+        raise ValueError(f"{path} is damaged or cut short. Export the conversation again.")
+    source = Source(path, status.st_mtime)
+    for export in records:
+        session = mapping(export.get("info"))
+        for message in [] if session.get("parentID") else mappings(export.get("messages")):
+            record = mapping(message.get("info")) | {"content": message.get("parts")}
+            reader = _reader_in(session, session.get("permission"), source)
+            reader.note_time(mapping(record.get("time")).get("created"))
+            reader.read(record)
+            yield from reader.events
+
+
+def _reader_in(session: Record, rules: object, source: Source) -> OpenCode:
+    reader = OpenCode(name(session.get("id")), name(session.get("directory")) or None)
+    # `opencode run` has nobody to put a question to.
+    if any({"question", "deny"} <= set(strings(rule)) for rule in mappings(rules)):
+        reader.author = "script"
+    return reader.begin(source)
 
 
 @dataclass
@@ -230,17 +271,14 @@ class _Step:
     def _reader(self, id: str, number: int | None = None) -> OpenCode:
         """At the session's message of this number, or at its end."""
         session = self.session(id)
-        reader = OpenCode(name(id), name(session.get("directory")) or None).begin(self.source)
+        rules = embedded(f'{{"rules": {string(session.get("permission"))}}}').get("rules")
+        reader = _reader_in(session | {"id": id}, rules, self.source)
         if number is not None:
             for at, move in reversed(self.moves(id)):
                 if at > number:
                     reader.move(
                         mapping(mapping(move.get("previous")).get("location")).get("directory")
                     )
-        # `opencode run` has nobody to put a question to.
-        rules = embedded(f'{{"rules": {string(session.get("permission"))}}}').get("rules")
-        if any({"question", "deny"} <= set(strings(rule)) for rule in mappings(rules)):
-            reader.author = "script"
         return reader
 
     def _message(self, found: sqlite3.Row) -> Iterator[tuple[Session, Event]]:

@@ -201,3 +201,12 @@ def test_a_database_that_cannot_be_read_says_so(tmp_path):
     assert "not an OpenCode database" in read(path).problem
     path.write_bytes(b"not a database" * 99)
     assert "not an OpenCode database" in read(path).problem
+
+
+def test_the_argument_of_a_run_is_a_scripts_and_loses_its_quotes(client):
+    client.write("a", "user", r'"Always say \"yes\"."')
+    client.write("b", "user", '"Soon" means "in a week"')
+    assert client.read().authors == [
+        ("script", 'Always say "yes".'),
+        ("person", '"Soon" means "in a week"'),
+    ]

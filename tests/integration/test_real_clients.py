@@ -224,8 +224,9 @@ def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_cap
         assert right not in first and f"What worked: `{right}`" in second, client
         assert "Garamond" not in second and "Garamond" in last, client
 
-    said = [one["text"].strip('"') for one in stored(home, "message")]  # `opencode run` adds quotes
-    assert set(said) - before == {"I see.", "Chat"}
-    assert said.count(question) == 4
+    messages = stored(home, "message")
+    assert {one["text"] for one in messages} - before == {"I see.", "Chat"}
+    askers = sorted(one["author"] for one in messages if one["text"] == question)
+    assert askers == ["person", "script", "script", "script"]
     errors = [one["excerpt"] for one in stored(home, "action") if one["failed"]]
     assert len(errors) == 6 and "What worked" not in "".join(errors)
