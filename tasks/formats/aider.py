@@ -100,7 +100,8 @@ def blocks(file: IO[bytes], lines: Lines, stop: int) -> Iterator[Record]:
     end = file.seek(lines.offset)
     while raw := file.readline(MAX_LINE_BYTES):
         line = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
-        if not raw.endswith(b"\n") and line.startswith(("#", ">")) and len(raw) < MAX_LINE_BYTES:
+        may_be_aiders = line.startswith(("#", ">")) or block.may_go_on()
+        if may_be_aiders and not raw.endswith(b"\n") and len(raw) < MAX_LINE_BYTES:
             break  # its end will tell what it is
         if kind := block.ended_by(line):
             yield from block.records()
@@ -135,9 +136,13 @@ class _Block:
             if in_reply:
                 return "input" if self.after_gap and not self.fenced else ""
             return "input" if self.after_gap or self.kind != "input" else ""
-        if self.kind == "tool" and aiders and self.spaced and not self.after_gap:
-            return ""  # a further line of a command that it asks about
+        if aiders and self.may_go_on():
+            return ""
         return "reply" if line.strip() and not in_reply else ""
+
+    def may_go_on(self) -> bool:
+        """A command that Aider asks about has the mark on its first line alone."""
+        return self.kind == "tool" and self.spaced and not self.after_gap
 
     def add(self, line: str) -> None:
         self.fenced ^= line.startswith("```")
