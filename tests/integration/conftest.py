@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from benchmarks.harness import COMMAND, Home
+from benchmarks.forking import QuickHome
+from benchmarks.harness import COMMAND
 from claude_mem.client.install.assistants import NAMES
 from claude_mem.client.paths import LOCATION_VARIABLES
 from tests.integration.support import fake_program
@@ -11,7 +12,7 @@ from tests.integration.support import fake_program
 @pytest.fixture
 def home(models, tmp_path_factory):
     """A HOME with awkward characters, and none of this machine's assistants or managers."""
-    with Home(tmp_path_factory.mktemp("h") / "Zoë's 100%") as home:
+    with QuickHome(tmp_path_factory.mktemp("h") / "Zoë's 100%") as home:
         programs = home.ours / "bin"
         fake_program(home, "systemctl", "exit 1")
         fake_program(home, "launchctl", "exit 1")

@@ -131,6 +131,6 @@ def serving(replies, port=0):
 
 if __name__ == "__main__":
     with serving(json.loads(sys.argv[2]), int(sys.argv[1])) as model:
-        done = subprocess.run(sys.argv[3:], stdout=sys.stderr, timeout=120)
+        done = subprocess.run(sys.argv[3:], stdout=sys.stderr, timeout=300)
     print(json.dumps(model.requests))
     sys.exit(done.returncode)

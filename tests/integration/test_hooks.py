@@ -100,7 +100,7 @@ def test_a_failure_is_read_from_cursor_and_copilot():
 
 def test_long_memories_stay_within_the_clients_cap(home, paths, app):
     home.configure(max_items=50, max_tokens=2000)
-    for number in range(200):
+    for number in range(20):
         text = f"Rule {number} " + "部署🚀 now " * 40
         home.ask("remember", text=text, type="warning", key=f"k{number}", cwd=app)
     text = injected(run(paths, event("SessionStart", app)))

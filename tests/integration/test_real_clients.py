@@ -20,6 +20,7 @@ COMMANDS = {
     "codex": [
         *["codex", "exec", "--dangerously-bypass-hook-trust", "-s", "danger-full-access"],
         *["-c", "mcp_servers.claude-mem.required=true"],  # or its first turn does not wait for it
+        *["-c", "mcp_servers.claude-mem.startup_timeout_sec=120"],
     ],
     "gemini": [
         "gemini",
