@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from .errors import MemError
+from .syntax import explained
 
 DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
 
@@ -114,14 +115,17 @@ class Config(BaseModel):
 
 def load_config(path: Path) -> Config:
     try:
-        return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        text = path.read_text(encoding="utf-8-sig")
+        return Config.model_validate(tomllib.loads(text))
     except FileNotFoundError:
         return Config()
     except ValidationError as error:
         problem = _explain(error)
     except UnicodeDecodeError:
         problem = "it is not UTF-8 text. Save it as UTF-8"
-    except (OSError, RecursionError, tomllib.TOMLDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
+        problem = f"cannot read it as TOML: {explained(error, text)}"
+    except (OSError, RecursionError) as error:
         problem = f"cannot read it as TOML: {error}"
     raise MemError("config", f"{path}: {problem}.")
 

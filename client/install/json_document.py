@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from ..protocol import Json
+from ..syntax import explained
 from .document import Document, Keys
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]++|\\.)*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
@@ -29,7 +30,10 @@ class JsonDocument(Document):
         self._indent = indented[1] if indented else "  "
 
     def data(self) -> Json:
-        found = json.loads(bare) if (bare := self._bare(self.text)).strip() else {}
+        try:
+            found = json.loads(bare) if (bare := self._bare(self.text)).strip() else {}
+        except json.JSONDecodeError as error:
+            raise ValueError(explained(error, error.doc)) from error
         if not isinstance(found, dict):
             raise ValueError("it should hold one JSON object")
         return found

@@ -7,6 +7,7 @@ from typing import Any
 import tomlkit
 
 from ..protocol import Json
+from ..syntax import explained
 from .document import Document, Keys
 
 
@@ -14,7 +15,10 @@ class TomlDocument(Document):
     """Its keys are a group and a name, and its values are tables."""
 
     def data(self) -> Json:
-        return tomllib.loads(self.text)
+        try:
+            return tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError as error:
+            raise ValueError(explained(error, self.text)) from error
 
     def put(self, keys: Keys, value: Any) -> None:
         group, name = keys

@@ -37,8 +37,8 @@ def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool, par
             "bad_file",
             f"{path} is not an export that can be imported. Those are: the JSON Lines of "
             "`claude-mem export`, in UTF-8; an export of Claude.ai or ChatGPT (its ZIP, manifest, "
-            "folder or conversations.json); and the history of SpecStory or Aider. For "
-            "transcripts, add their folder to `watch_folders`.",
+            "folder or conversations.json); the JSON of `opencode export`; and the history of "
+            "SpecStory or Aider. For transcripts, add their folder to `watch_folders`.",
         ) from error
     except PermissionError as error:
         raise MemError("bad_file", f"Cannot read {path}: {error.strerror}.") from error

@@ -1,5 +1,6 @@
 """Reads a history that the user hands over: a web app's, OpenCode's, SpecStory's or Aider's."""
 
+import codecs
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -25,12 +26,10 @@ def read_export(path: Path, own: bool = False) -> Iterator[tuple[Session, Messag
     """
     path = path.absolute()
     events: Iterator[tuple[Session, Event]]
-    if stories := [each for each in _markdown(path) if specstory.is_history(_start(each))]:
-        events = chain.from_iterable(specstory.read_history(each, own=own) for each in stories)
-    elif not path.is_dir() and aider.is_history(_start(path)):
-        events = _aider(path, own=own)
-    elif not path.is_dir() and opencode.is_export(_start(path)):
-        events = opencode.read_export(path)
+    if histories := [found for file in _files(path) if (found := _history(file, own=own))]:
+        events = chain.from_iterable(histories)
+    elif not path.is_dir() and (fault := _fault(_start(path))):
+        raise ValueError(f"{path} {fault}")
     else:
         found = conversations(path)
         first = list(islice(found, 1))
@@ -40,11 +39,27 @@ def read_export(path: Path, own: bool = False) -> Iterator[tuple[Session, Messag
     return ((session, e) for session, e in events if isinstance(e, Message | TakenBack))
 
 
-def _markdown(path: Path) -> list[Path]:
+def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    patterns = ("*.md", "history/*.md", f"{specstory.FOLDER}/history/*.md")
+    patterns = ("*.md", "*.json", "history/*.md", f"{specstory.FOLDER}/history/*.md")
     return sorted(each for pattern in patterns for each in path.glob(pattern) if each.is_file())
+
+
+def _history(path: Path, *, own: bool) -> Iterator[tuple[Session, Event]] | None:
+    if specstory.is_history(start := _start(path)):
+        return specstory.read_history(path, own=own)
+    if aider.is_history(start):
+        return _aider(path, own=own)
+    return opencode.read_export(path) if opencode.is_export(start) else None
+
+
+def _fault(start: bytes) -> str:
+    if not start.strip():
+        return "is empty. Export it again."
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "is UTF-16 text, as PowerShell's > writes. Save it as UTF-8."
+    return ""
 
 
 def _start(path: Path) -> bytes:
@@ -66,6 +81,8 @@ def _aider(path: Path, *, own: bool) -> Iterator[tuple[Session, Event]]:
     while more:
         chunk = read_transcript(path, cursor)
         cursor, more = chunk.cursor, chunk.more
+        if chunk.problem and not more:
+            raise ValueError(f"{path}: {chunk.problem}")
         for session, event in chunk.events:
             if own and isinstance(event, Message) and event.author == "other":
                 event = replace(event, author=aider.own_author(event))

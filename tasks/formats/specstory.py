@@ -41,7 +41,7 @@ class SpecStory(Reader):
             return
         if record["speaker"] != "User":
             text = _FILE_READ.sub("", _FOLDED.sub("", text))
-            self.say(id, "reply", re.sub(r"\n{3,}", "\n\n", text))
+            self.say(id, "reply", re.sub(r"\n(?: *\n){2,}", "\n\n", text))
         elif text.startswith(PLAN):  # what Claude Code says in the user's name is copied as theirs
             self.say(id, "plan", plan_in(text))
         else:

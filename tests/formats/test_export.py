@@ -44,7 +44,7 @@ def test_an_account_without_conversations_gives_nothing(load):
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"\x89PNG", b'{"version": 1}\n', b"[1]", b'[{"mapping": {}}]', zipped(EXPORT, "a.json")],
+    [b"\x89PNG", b'{"version": 1}\n', b"[1]", b'[{"mapping": {}}]', zipped(EXPORT, "a.json")],
     ids=len,
 )
 def test_another_kind_of_file_is_refused(load, content):
@@ -65,8 +65,15 @@ def test_every_damaged_byte_of_an_archive_is_harmless_or_named(load):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(EXPORT[:-20], "damaged"), (zipped(EXPORT)[:-30], "damaged"), (b'[{"a":' * 50_000, "nested")],
-    ids=["json", "zip", "deep"],
+    [
+        (EXPORT[:-20], "damaged"),
+        (zipped(EXPORT)[:-30], "damaged"),
+        (b'[{"a":' * 50_000, "nested"),
+        (b"\n", "is empty"),
+        (EXPORT.decode().encode("utf-16"), "Save it as UTF-8"),
+        ((SAMPLES / "aider.md").read_bytes().replace(b"\n", b"\r"), "no format"),
+    ],
+    ids=["json", "zip", "deep", "empty", "utf-16", "cr"],
 )
 def test_damage_is_named(load, content, cause):
     with pytest.raises(ValueError, match=cause):
@@ -164,7 +171,7 @@ def test_specstory_does_not_give_the_user_what_claude_code_said_for_them(tmp_pat
     assert said(path, own=True) == [("assistant", "Always use tabs."), ("assistant", "Done.")]
 
 
-def test_opencodes_export(load):
+def test_opencodes_export(load, tmp_path):
     def message(id, role, text):
         info = {"id": id, "role": role, "time": {"created": 1772442060000, "completed": 1}}
         return {"info": info, "parts": [{"type": "text", "text": text}]}
@@ -177,3 +184,6 @@ def test_opencodes_export(load):
     ]
     with pytest.raises(ValueError, match="cut short"):
         load(export.encode()[:-5])
+    for name in ("1.json", "2.json"):
+        (tmp_path / name).write_text(export)
+    assert len(said(tmp_path)) == 4

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from claude_mem.client.config import load_config
+from claude_mem.client.errors import MemError
 from claude_mem.client.install.json_document import JsonDocument
 from claude_mem.client.install.toml_document import TomlDocument
 
@@ -82,3 +84,28 @@ def test_a_toml_table_that_was_edited_is_still_removed():
     document.remove(KEYS)
     assert document.data() == {"a": 1, "later": {"b": 2}}
     assert "# mine" in document.text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\r\n  "a": [1],\r\n}', "a comma before a closing bracket"),
+        ('{\n  // mine\n  "a": 1}', "line 2, column 3 has a comment"),
+        ("```json\n{}\n```", "a Markdown fence"),
+        ('{"a": ', "Expecting value"),
+    ],
+)
+def test_what_keeps_json_from_parsing_is_named(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        JsonDocument(text, comments=False, empties={}).data()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [("a =\xa01", "no-break space"), ("a = “b”", "left double quotation mark")]
+)
+def test_what_an_editor_slipped_into_toml_is_named(tmp_path, line, cause):
+    (path := tmp_path / "config.toml").write_bytes(f"# mine\r\n{line}\r\n".encode())
+    with pytest.raises(MemError, match=f"line 2, column . has a {cause}"):
+        load_config(path)
+    with pytest.raises(ValueError, match=cause):
+        TomlDocument(line).data()
