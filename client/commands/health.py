@@ -31,7 +31,7 @@ def status(as_json: bool) -> None:
     reply = request("status")
     if as_json:
         return say_json(reply)
-    watched = [folder["path"] for folder in reply["folders"] if folder["exists"]]
+    watched = [folder["path"] for folder in reply["folders"] if folder["exists"]] + reply["files"]
     rows = {
         "Daemon": f"running, pid {reply['pid']}, release {reply['release']}",
         "Stored": holdings(reply),

@@ -101,7 +101,7 @@ def _check_database(status: Json, paths: Paths) -> Finding:
 
 
 def _check_folders(status: Json, configured: list[str]) -> Iterator[Finding]:
-    present = [folder["path"] for folder in status["folders"] if folder["exists"]]
+    present = [folder["path"] for folder in status["folders"] if folder["exists"]] + status["files"]
     unread = {one["path"]: one["why"] for one in status["unread"]}
     for path in present:
         if path not in unread:

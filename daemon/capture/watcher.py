@@ -63,6 +63,9 @@ class Watcher(events.FileSystemEventHandler):
         ]
         return list(dict.fromkeys(map(os.path.realpath, wanted)))
 
+    def loose_files(self) -> list[str]:
+        return sorted(filter(os.path.isfile, self._loose.paths()))
+
     def remember(self, folders: Iterable[str]) -> None:
         """Watch a profile's folders from now on, whichever profile starts the daemon."""
         with self._lock:

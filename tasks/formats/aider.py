@@ -27,7 +27,8 @@ _SPACED = re.compile(rb"^(?:>|####) .*  \r?$", re.MULTILINE)
 _BLOCK_CHARS = 1 << 20
 _SAMPLE_BYTES = 1 << 16
 _CHAT_COMMAND = re.compile(r"\A/(?:ask|code|architect|context)\s+")
-_OTHER_INPUT = re.compile(r"/[a-z-]+(?:\s|\Z)|!|<blank>\Z")
+# After "all" or "skip all", Aider writes its further questions and their answers as inputs.
+_OTHER_INPUT = re.compile(r"/[a-z-]+(?:\s|\Z)|!|<blank>\Z|.* \(Y\)es/\(N\)o.*\]: \w+\Z")
 _HEADLESS = re.compile(r"\S*(?:aider|main__\.py)(?:\.exe)? (?:.* )?(?:-m|-f|--msg|--message\S*)\s")
 _NOT_PROSE = re.compile(
     r"<(thinking-content-\w+|think)>.*?(?:</\1>|\Z)|► \*\*THINKING\*\*.*?(?:► \*\*ANSWER\*\*|\Z)"
@@ -52,7 +53,7 @@ class Aider(Reader):
             case "input" if not _OTHER_INPUT.match(text := _CHAT_COMMAND.sub("", text)):
                 self.say(id, "prompt", text)
             case "reply":
-                self.say(id, "reply", _NOT_PROSE.sub("", text))
+                self.say(id, "reply", re.sub(r"\n{3,}", "\n\n", _NOT_PROSE.sub("", text)))
             case "tool" if text.startswith("Applied edit to "):
                 self.act(id, "change", text.removeprefix("Applied edit to "))
             case "tool" if text.startswith("Running "):

@@ -50,6 +50,7 @@ def test_opencode_is_read_while_it_runs(home, app, version):
         assert said(home) == [INVOICES, "I will make the bucket."]
         assert (folder / "opencode.db").stat().st_mtime_ns == unchanged  # all was in its log
     assert "invoices in S3" in str(hook(home, "SessionStart", app))
+    assert home.ask("status")["files"] == [str(folder / "opencode.db")]
     assert (home.sync()["problems"], files_holding(home, "canary")) == ([], [])
 
 
@@ -60,6 +61,7 @@ def test_aiders_history_is_read_in_the_repositories_that_we_know(home, app):
     home.converse(home.project("app/docs"), "Said to another assistant")
     assert said(home) == ["Said to another assistant", INVOICES]
     assert statuses(home) == {INVOICES: "active"}
+    assert f"{app}/.aider.chat.history.md" in home.run("status").stdout
     with (app / ".aider.chat.history.md").open("a") as history:
         history.write("\nThe bucket is made.\n")
     eventually(lambda: "The bucket is made." in found(home, "bucket", app))

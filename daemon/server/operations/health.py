@@ -83,6 +83,7 @@ def status(app: App, acknowledge: bool = False) -> Json:
         "database": str(app.database.path),
         "sqlite": require_sqlite(),
         "socket": str(app.paths.socket),
+        "files": app.watcher.loose_files(),
     }
 
 
