@@ -197,9 +197,14 @@ def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_cap
     mended = [["shell", command] for pair in cures.values() for command in pair]
     talk("claude-code", "Is anything uncommitted?", *mended, "The tree is clean.")
     home.ask("remember", text="Never run migrations on Fridays", cwd=app)
-    # Old enough not to be where work stopped, so that the brief cannot bring them.
-    question = "Why was the nightly backup slow?"
-    home.converse(app, question, "The backup was slow due to gzip -9.", days_ago=1)
+    topics = {
+        "opencode 1": ("Why was the nightly backup slow?", "The backup was slow due to gzip -9."),
+        "opencode 2": ("Why did the invoice export hang?", "The invoice export hung on a lock."),
+        "copilot": ("Why was the login page blank?", "The login page was blank due to a proxy."),
+    }
+    # Work stopped later than these, so the brief cannot bring them.
+    for topic in topics.values():
+        home.converse(app, *topic, days_ago=1)
     home.converse(app, "Which font do badges have?", "The badges are in Garamond.", days_ago=1)
     home.configure(headless_counts=True, reranker_model="")
     home.sync()
@@ -213,7 +218,7 @@ def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_cap
         "copilot": ("bash", "claude-mem-get_memory", font),
     }
     for client, (shell, *recall) in tools.items():
-        wrong, right = cures[client]
+        (wrong, right), (question, answer) = cures[client], topics[client]
         failing = ["tool", shell, {"command": wrong, "description": "Look"}]
         # OpenCode 2 begins before its MCP servers are up.
         waiting = ["until", "get_memory", ["tool", shell, {"command": "sleep 1"}]]
@@ -221,13 +226,15 @@ def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_cap
         if client != "opencode 2":
             replies.remove(waiting)
         first, second, *_, last = talk(client, question, *replies)
-        assert "Fridays" in first and "gzip -9" in first, client
+        assert "Fridays" in first, client
+        assert answer in first, client
         assert right not in first and f"What worked: `{right}`" in second, client
         assert "Garamond" not in second and "Garamond" in last, client
 
     messages = stored(home, "message")
     assert {one["text"] for one in messages} - before == {"I see.", "Chat"}
-    askers = sorted(one["author"] for one in messages if one["text"] == question)
-    assert askers == ["person", "script", "script", "script"]
+    for question, _ in topics.values():
+        askers = sorted(one["author"] for one in messages if one["text"] == question)
+        assert askers == ["person", "script"]
     errors = [one["excerpt"] for one in stored(home, "action") if one["failed"]]
     assert len(errors) == 6 and "What worked" not in "".join(errors)
