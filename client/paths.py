@@ -2,16 +2,14 @@
 
 import errno
 import os
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
 
 from .errors import MemError, read_only
-
-APP = "claude-mem"
-LONGEST_SOCKET_PATH = 103  # macOS; Linux allows 107
+from .sockets import APP as APP
+from .sockets import socket_path
 
 # What decides where our files and the assistants' transcripts are. Installers write these
 # down, because services, hooks and MCP servers do not inherit the shell's environment.
@@ -39,17 +37,16 @@ class Paths(NamedTuple):
 
     @classmethod
     def find(cls) -> "Paths":
-        models = platformdirs.user_cache_path(APP) / "models"
+        models, socket = platformdirs.user_cache_path(APP) / "models", Path(socket_path())
         if home := os.environ.get("CLAUDE_MEM_HOME"):
             root = Path(home).expanduser().resolve()
-            return cls(root / "config.toml", root, root / "logs", models, _socket_in(root))
+            return cls(root / "config.toml", root, root / "logs", models, socket)
         return cls(
             platformdirs.user_config_path(APP) / "config.toml",
             platformdirs.user_data_path(APP),
             platformdirs.user_log_path(APP),
             models,
-            # From HOME alone: a service, ssh and an MCP server disagree on the XDG variables.
-            _socket_in(Path.home().resolve() / ".local" / "state" / APP),
+            socket,
         )
 
     @property
@@ -124,10 +121,3 @@ def opencode_databases() -> list[Path]:
     folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "opencode"
     chosen = Path(os.environ.get("OPENCODE_DB", ""))
     return [*folder.glob("opencode*.db"), *([chosen] if chosen.suffix == ".db" else [])]
-
-
-def _socket_in(folder: Path) -> Path:
-    socket = folder / "daemon.sock"
-    if len(os.fsencode(socket)) <= LONGEST_SOCKET_PATH:
-        return socket
-    return Path(f"/tmp/{APP}-{os.getuid()}/{zlib.crc32(os.fsencode(folder)):08x}.sock")

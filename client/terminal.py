@@ -6,17 +6,16 @@ from typing import Any
 
 import click
 
+from .display import body_of, heading_of, printable
 from .protocol import Json
-
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
 
 
 def say(text: str = "") -> None:
-    click.echo(text.translate(_CONTROLS))
+    click.echo(printable(text))
 
 
 def note(text: str = "") -> None:
-    click.echo(text.translate(_CONTROLS), err=True)
+    click.echo(printable(text), err=True)
 
 
 def say_json(value: Any) -> None:
@@ -24,23 +23,8 @@ def say_json(value: Any) -> None:
 
 
 def say_item(item: Json) -> None:
-    """A hit or a memory: a line about it, then its text."""
-    labels = [item["time"][:10], item["type"], item["scope"]]
-    if item["status"] != "active":
-        successor = item["superseded_by"]
-        labels.append(f"superseded by #{successor}" if successor else item["status"])
-    if item.get("suggested"):
-        labels.append("suggestion")
-    if item.get("missing_file"):
-        labels.append(f"{item['missing_file']} has gone")
-    if item.get("weak"):
-        labels.append("weak match")
-    if item.get("pinned"):
-        labels.append("pinned")
-    if item.get("key"):
-        labels.append(f"key {item['key']}")
-    click.secho(f"#{item['id']}  {' · '.join(labels)}".translate(_CONTROLS), dim=True)
-    say("\n".join(f"  {line}" for line in item["text"].splitlines() if line.strip()))
+    click.secho(heading_of(item), dim=True)
+    click.echo(body_of(item))
 
 
 def counted(number: int, noun: str) -> str:
