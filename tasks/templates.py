@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from .text.sentences import sentence_spans, sentences
 from .text.tokens import count_tokens
@@ -28,12 +29,13 @@ class Edge:
 
 def edges_of(text: str) -> list[Edge]:
     """Each opening and ending that is long enough to be a template."""
-    said, found = sentences(text), []
+    said, found, pattern_of = sentences(text), [], cache(_pattern)
     for is_opening, ordered in ((True, said), (False, said[::-1])):
         patterns: tuple[str, ...] = ()
         digest, tokens = int(is_opening), 0
-        for pattern in map(_pattern, ordered[:MOST_SENTENCES]):
-            patterns, tokens = (*patterns, pattern), tokens + count_tokens(pattern)
+        for pattern in map(pattern_of, ordered[:MOST_SENTENCES]):
+            patterns = (*patterns, pattern)
+            tokens += count_tokens(pattern) if tokens < TOKENS_BY_SENTENCES[1] else 0
             digest = digest_of(f"{digest} {pattern}")
             if tokens >= TOKENS_BY_SENTENCES[min(len(patterns), len(TOKENS_BY_SENTENCES))]:
                 found.append(Edge(digest, is_opening, patterns))

@@ -83,7 +83,7 @@ def add_message(
         return None
     is_reply = message.role == "assistant" and message.author != "other"
     author = "assistant" if is_reply else message.author
-    message = replace(message, id=uid, text=text, author=author)
+    message = Message(uid, message.role, text, message.time, message.kind, author)
     # What a program records is all its user's, and an export has been through this already.
     prompt = without_template(db, message) if session.client != "api" and turn is None else None
     message = prompt.message if prompt else message
@@ -92,9 +92,10 @@ def add_message(
         if other.session != session.id and _is_copy(other.message, message):
             sessions.note_fork(db, session.id, other.session, message.time)
             return None
-    if message.role == "assistant":
-        given = items.load(db, injections.latest(db, session.uid, message.time + 1, ECHO_SOURCES))
-        if not (text := without_echoes(text, [item.text for item in given])):
+    if message.role == "assistant" and (
+        given := injections.latest(db, session.uid, message.time + 1, ECHO_SOURCES)
+    ):
+        if not (text := without_echoes(text, [item.text for item in items.load(db, given)])):
             return None
         message = replace(message, text=text)
     earlier = next((one for one in namesakes if one.session == session.id), None)

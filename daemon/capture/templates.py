@@ -28,9 +28,9 @@ class Prompt:
 
 def without_template(db: Connection, message: Message) -> Prompt:
     is_typed = message.kind == "prompt" and message.author in ("person", "script")
-    found, digest = edges_of(message.text) if is_typed else [], digest_of(message.text)
-    if not found:
-        return Prompt(message, "", digest, [], [])
+    if not (found := edges_of(message.text) if is_typed else []):
+        return Prompt(message, "", 0, [], [])
+    digest = digest_of(message.text)
     shared = edges.shared(db, (edge.digest for edge in found), digest, MANY_PROMPTS - 1)
     template = [edge for edge in found if edge.digest in shared]
     other_edges = [edge for edge in found if edge.digest not in shared]
@@ -39,7 +39,8 @@ def without_template(db: Connection, message: Message) -> Prompt:
 
 def note_template(db: Connection, id: int, prompt: Prompt) -> None:
     """The prompt was stored. Its template is also set apart in the first ones that had it."""
-    edges.add(db, id, prompt.digest, (edge.digest for edge in prompt.other_edges))
+    if prompt.other_edges:
+        edges.add(db, id, prompt.digest, (edge.digest for edge in prompt.other_edges))
     if not prompt.template:
         return
     if stored := messages.get(db, id):
@@ -68,7 +69,9 @@ def retype(db: Connection, stored: messages.Stored, typed: Message) -> None:
 
 
 def _split(message: Message, template: list[Edge]) -> tuple[Message, str]:
-    typed, around = split_off(message.text, template) if template else (message.text, "")
+    if not template:
+        return message, ""
+    typed, around = split_off(message.text, template)
     return (
         (replace(message, text=typed), around) if typed else (replace(message, author="other"), "")
     )

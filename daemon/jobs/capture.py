@@ -1,16 +1,18 @@
 """Read the next piece of a transcript into messages, passages and actions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
 from ...tasks.admit import admit, sanitize
+from ...tasks.ahead import Admitted
 from ...tasks.formats import read_transcript
 from ...tasks.formats.aider import FILE_NAME as AIDER_HISTORY
 from ...tasks.queue import Blocked
-from ...tasks.records import Event, Message, Session, TakenBack
+from ...tasks.records import Chunk, Event, Message, Session, TakenBack
 from ..capture import corrections
 from ..capture.admission import Admission
+from ..capture.ahead import FILES_AHEAD, WORTH_A_PROCESS, Ahead, Step
 from ..capture.ignore import Ignore
 from ..capture.intake import open_session, take_back, take_in
 from ..capture.projects import folder_after, project_of, real_folder
@@ -37,6 +39,7 @@ class Capture:
     database: Database
     settings: Settings
     admission: Admission
+    ahead: Ahead = field(default_factory=Ahead)
 
     def due(self, limit: int, rank: int) -> list[int]:
         with self.database.read() as db:
@@ -53,7 +56,7 @@ class Capture:
         if ignore.lets_in_again(file.ignored, file.path):
             file = file._replace(cursor=None, ignored=[])
         try:
-            chunk = read_transcript(Path(file.path), file.cursor)
+            chunk, admitted = self._read(id, file)
         except FileNotFoundError:
             with self.database.write() as db:
                 return files.drop(db, [file.path])
@@ -62,6 +65,7 @@ class Capture:
         in_repository = Path(file.path).name == AIDER_HISTORY
         said = [pair for pair in chunk.events if not in_repository or pair[0].client == "aider"]
         runs, ignored = self._runs(said, ignore, file.path), dict.fromkeys(file.ignored)
+        admission = replace(self.admission, admitted=admitted)
         with self.database.write() as db:
             for run in runs:
                 if run.project is None:
@@ -70,11 +74,24 @@ class Capture:
                 else:
                     was_ignored = any(session == run.session.id for session, _ in ignored)
                     events = [one for one in run.events if not (was_ignored and _retells(one))]
-                    self._store(db, replace(run, events=events), run.project, file.path)
+                    _store(admission, db, replace(run, events=events), run.project, file.path)
                 _note_visit(db, run)
             files.advance(db, id, file._replace(ignored=list(ignored)), chunk)
             if self.admission.tombstones.count and runs:
                 erasing.clear_cursors(db, id)
+
+    def _read(self, id: int, file: files.File) -> tuple[Chunk, Admitted]:
+        with self.database.read() as db:
+            line = [
+                one for one in files.to_capture(db, files.BACKLOG, WORTH_A_PROCESS) if one != id
+            ]
+            line = line[:FILES_AHEAD] if self.ahead.is_wanted(len(line) + 1) else []
+            following = [one for other in line if (one := files.get(db, other))]
+        forbidden = tuple(self.settings.config.forbidden_keywords)
+        step, *steps = (
+            Step(one.signature, one.path, one.cursor, forbidden) for one in (file, *following)
+        )
+        return self.ahead.take(step, steps) or (read_transcript(Path(file.path), file.cursor), {})
 
     def _runs(self, events: list[tuple[Session, Event]], ignore: Ignore, path: str) -> list[_Run]:
         runs: list[_Run] = []
@@ -114,15 +131,16 @@ class Capture:
         ]
         return [part for part in others if part not in former], former
 
-    def _store(self, db: Connection, run: _Run, project: str, path: str) -> None:
-        events = run.events
-        for part in run.former_parts:
-            held = {one.message.id for one in corrections.stored_in(db, [part], events)}
-            take_in(self.admission, db, part, [one for one in events if _is_among(one, held)])
-            events = [one for one in events if not _is_among(one, held)]
-        with open_session(db, run.session, project, path) as stored:
-            corrections.move(db, corrections.stored_in(db, run.wrong_parts, events), stored)
-            take_in(self.admission, db, stored, events)
+
+def _store(admission: Admission, db: Connection, run: _Run, project: str, path: str) -> None:
+    events = run.events
+    for part in run.former_parts:
+        held = {one.message.id for one in corrections.stored_in(db, [part], events)}
+        take_in(admission, db, part, [one for one in events if _is_among(one, held)])
+        events = [one for one in events if not _is_among(one, held)]
+    with open_session(db, run.session, project, path) as stored:
+        corrections.move(db, corrections.stored_in(db, run.wrong_parts, events), stored)
+        take_in(admission, db, stored, events)
 
 
 def _keep_out(db: Connection, run: _Run) -> None:

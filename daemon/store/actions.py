@@ -21,12 +21,15 @@ class Row(NamedTuple):
 
 _SELECT = f"SELECT {', '.join(Row._fields)} FROM actions"
 
+# FTS5 writes out what it has gathered before any statement that may have to be undone halfway.
+# VALUES in place of a SELECT, and OR FAIL, keep the two that capture runs from being such.
+
 
 def add(db: Connection, session: int, action: Action, draft: str = "") -> None:
     """One that is stored already, as by the conversation that this one forked from, stays."""
     db.execute(
         "INSERT OR IGNORE INTO actions (session, uid, kind, time, target, excerpt, follows) "
-        "SELECT ?, ?, ?, ?, ?, ?, ifnull(max(id), 0) FROM messages",
+        "VALUES (?, ?, ?, ?, ?, ?, (SELECT ifnull(max(id), 0) FROM messages))",
         [session, action.id, action.kind, action.time, action.target, draft],
     )
 
@@ -42,7 +45,8 @@ def with_uid(db: Connection, uid: str) -> Row | None:
 
 
 def set_outcome(db: Connection, uid: str, failed: bool, excerpt: str) -> None:
-    db.execute("UPDATE actions SET failed = ?, excerpt = ? WHERE uid = ?", [failed, excerpt, uid])
+    query = "UPDATE OR FAIL actions SET failed = ?, excerpt = ? WHERE uid = ?"
+    db.execute(query, [failed, excerpt, uid])
 
 
 def delete(db: Connection, session: int, uids: Iterable[str]) -> None:

@@ -6,8 +6,10 @@ PASSAGE_LENGTH = 700
 
 Span = tuple[int, int]
 
+# It begins with a set of characters, which the search can skip ahead to.
 _SENTENCE_END = re.compile(
-    r"""(?<!\b[ei]\.[ge])(?<!\bvs)(?<!^\d)(?<!\n\d)[.!?]["')*`]{0,3}[ \t]+|[。！？；][”」）]?|\n"""
+    r"[.!?。！？；\n](?:(?<=\n)|(?<=[。！？；])[”」）]?"
+    r"""|(?<!\b[ei]\.[ge].)(?<!\bvs.)(?<!^\d.)(?<!\n\d.)["')*`]{0,3}[ \t]+)"""
 )
 # From the most natural break to the least.
 _BREAKS = [

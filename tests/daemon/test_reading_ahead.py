@@ -1,0 +1,49 @@
+"""A backlog is read by a second process, with the same result."""
+
+import pytest
+
+from benchmarks.harness import Transcript
+from claude_mem.daemon.capture.ahead import WORTH_A_PROCESS, Ahead, Step
+from claude_mem.tasks.formats import read_transcript
+from tests.helpers import eventually, found
+
+TOKEN = "ghp_" + "a1B2c3D4e5" * 4
+
+
+@pytest.fixture
+def ahead():
+    yield (ahead := Ahead())
+    ahead.take(Step("", "", None, ()), [])
+
+
+def read_ahead(ahead, first, *others):
+    ahead.take(Step("", "", None, ()), [first, *others])
+    eventually(lambda: all(future.done() for future in ahead._asked.values()))
+
+
+def test_a_step_is_used_only_if_nothing_has_changed_since(ahead, tmp_path):
+    transcript = Transcript(tmp_path, tmp_path)
+    transcript.say(said := f"Deploy with {TOKEN}")
+    step = Step("first", str(transcript.path), None, ())
+    missing = step._replace(path=str(tmp_path / "gone.jsonl"))
+    read_ahead(ahead, missing, step)
+    assert ahead.take(missing, [step]) is None
+    for changed in ({"signature": "grown"}, {"cursor": "{}"}, {"forbidden": ("deploy",)}):
+        assert ahead.take(step._replace(**changed), [step]) is None
+    chunk, admitted = ahead.take(step, [missing])
+    assert chunk == read_transcript(transcript.path, None)
+    assert admitted == {said: "Deploy with [redacted]"}
+
+    ahead._child.kill()
+    read_ahead(ahead, step)
+    assert ahead.take(step, []) is None
+    eventually(lambda: ahead._child is None)
+
+
+def test_a_backlog_keeps_out_what_it_should(home, app):
+    home.configure(forbidden_keywords=["zebra"])
+    for number in range(count := 3 * WORTH_A_PROCESS):
+        home.converse(app, f"deploy {number} {TOKEN}", f"zebra {number}", days_ago=1)
+    assert home.sync()["messages"] == count
+    texts = found(home, "deploy", app)
+    assert texts and all(text.endswith("[redacted]") for text in texts)
