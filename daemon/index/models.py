@@ -7,6 +7,7 @@ from pathlib import Path
 from ...tasks.models.cache import ModelError, is_prepared
 from ...tasks.models.classifier import BASE_MODEL, Classifier
 from ...tasks.models.serving import Embedder, Reranker
+from ...tasks.models.table import let_go_of_words
 
 RERANKER_IDLE_SECONDS = 120
 
@@ -47,7 +48,9 @@ class Models:
                     return None
             return self._reranker[1]
 
-    def let_go_of_idle_reranker(self) -> None:
+    def rest(self) -> None:
+        """The embedder and the classifier stay loaded, since every prompt needs both."""
+        let_go_of_words()
         if self._reranker and time.monotonic() - self._reranker_used > RERANKER_IDLE_SECONDS:
             with self._reranker_lock:
                 self._reranker = None

@@ -24,9 +24,10 @@ from .scorer import JUDGED, Scorer
 
 GIVE_WAY_SECONDS = 0.1
 MODEL_WAIT_SECONDS = 30
-RERANKED = 30
+POOL = 30
+RERANKED = 12
 RERANKER_WEIGHT = 0.12
-KEPT_PAIRS = 2000
+KEPT_RERANKINGS = 100
 
 # The models run outside the interpreter's lock, so words are looked up meanwhile.
 models_thread = ThreadPoolExecutor(4)
@@ -37,14 +38,14 @@ class Searcher:
         self.database, self.index, self.models = database, index, models
         self._queries = 0
         self._query_ended = threading.Condition()
-        self._relevance = lru_cache(KEPT_PAIRS)(self._rerank)
+        self._relevance = lru_cache(KEPT_RERANKINGS)(self._rerank)
 
     def search(
         self, query: Query, where: Where, count: int, fast: bool, config: Config, ignore: Ignore
     ) -> list[Hit]:
         embedder = self.models.embedder_within(config.embedding_model, MODEL_WAIT_SECONDS)
         scorer = Scorer.for_purpose("search", embedder.name if embedder else None)
-        pool, now = max(RERANKED, count * 3 // 2) + 10, time.time()
+        pool, now = max(POOL, count * 3 // 2) + 10, time.time()
 
         def wanted(item: Item) -> bool:
             return where.admits(item) and not ignore.hides(item.cwd, item.session, item.path)
@@ -90,15 +91,17 @@ class Searcher:
         if not (hits and self.models.reranker(config.reranker_model)):
             self.database.on_commit()  # wakes the job that fetches it
             return hits
-        scores = [self._relevance(config.reranker_model, query.text, hit.item.text) for hit in hits]
+        scores = self._relevance(
+            config.reranker_model, query.text, *(hit.item.text for hit in hits)
+        )
         return by_score(
             hit.plus("reranker", RERANKER_WEIGHT * (score - min(scores)))
             for hit, score in zip(hits, scores, strict=True)
         )
 
-    def _rerank(self, model: str, query: str, text: str) -> float:
+    def _rerank(self, model: str, query: str, *texts: str) -> list[float]:
         reranker = self.models.reranker(model)
-        return float(reranker(query, [text])[0]) if reranker else 0.0
+        return reranker(query, texts) if reranker else [0.0] * len(texts)
 
 
 def embedding(embedder: Embedder | None, text: str) -> Callable[[Table], Vector | None]:

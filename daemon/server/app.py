@@ -96,7 +96,7 @@ class App:
 
     def _on_idle(self) -> None:
         self.slow_queue.wake()
-        self.models.let_go_of_idle_reranker()
+        self.models.rest()
         if _trim:
             _trim(0)
 

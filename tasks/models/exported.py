@@ -10,13 +10,13 @@ import numpy as np
 import onnxruntime
 
 from ..records import Vector
+from .table import WORDS_FILE, WordTable
 from .tokenizer import load_tokenizer
 
 Purpose = Literal["embedder", "reranker"]
 
 GRAPH_FILE = "model.onnx"
 TRIMMED_FILE = "trimmed.onnx"  # the one that is served; it has no weights of its own
-WORDS_FILE = "words.json"
 MANIFEST_FILE = "manifest.json"
 
 
@@ -48,8 +48,13 @@ def spare_cores() -> int:
     return min(4, max(1, (os.cpu_count() or 1) - 1))
 
 
-def open_graph(file: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_graph(
+    file: Path, threads: int, given: dict[str, onnxruntime.OrtValue] | None = None
+) -> onnxruntime.InferenceSession:
+    """The `given` weights are used in place, and have to outlive the session."""
     options = onnxruntime.SessionOptions()
+    for name, weights in (given or {}).items():
+        options.add_initializer(name, weights)
     options.intra_op_num_threads = threads
     options.enable_cpu_mem_arena = False  # it would keep the longest text's memory for good
     options.log_severity_level = 3
@@ -65,7 +70,11 @@ class Exported:
     """
 
     def __init__(self, graph: Path, token_limit: int, threads: int) -> None:
-        self._session = open_graph(graph, threads)
+        self._given = {}
+        if (graph.parent / WORDS_FILE).exists():
+            table = WordTable(graph.parent)
+            self._given[table.name] = onnxruntime.OrtValue.ortvalue_from_numpy(table.codes)
+        self._session = open_graph(graph, threads, self._given)
         self._input_names = [node.name for node in self._session.get_inputs()]
         self._tokenize = load_tokenizer(graph.parent, token_limit)
 

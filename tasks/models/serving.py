@@ -1,6 +1,7 @@
 """The two models, as the rest of the product calls them."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +29,10 @@ class Embedder:
 
 class Reranker:
     def __init__(self, name: str, cache: Path) -> None:
-        # Someone is waiting for this one, so it may use the spare core too.
-        self._run, _ = load("reranker", name, cache, spare_cores() + 1)
+        self._run, manifest = load("reranker", name, cache, threads=1)
+        # Someone is waiting for this one, so it may use the spare core too. A pair on each core
+        # is quicker than all cores on each pair. The reference spreads its own work.
+        self._cores = ThreadPoolExecutor(spare_cores() + 1 if manifest.passed else 1)
 
-    def __call__(self, query: str, texts: Sequence[str]) -> Vector:
-        return np.array([self._run(query, text).item() for text in texts], np.float32)
+    def __call__(self, query: str, texts: Sequence[str]) -> list[float]:
+        return list(self._cores.map(lambda text: float(self._run(query, text).item()), texts))

@@ -16,7 +16,8 @@ import onnx
 from onnx.external_data_helper import ExternalDataInfo
 
 from . import unigram
-from .exported import GRAPH_FILE, TRIMMED_FILE, WORDS_FILE, Exported, Manifest
+from .exported import GRAPH_FILE, TRIMMED_FILE, Exported, Manifest
+from .table import WORDS_FILE
 
 # As long as a text gets, so that a mask which only hides what is far away shows.
 PROBE = "Rows are written one at a time, so a large export never sits in memory. " * 40
@@ -40,11 +41,12 @@ def trim(folder: Path) -> None:
 
 
 def _locate_words(graph: onnx.GraphProto, folder: Path) -> None:
-    """Note where the word vectors are, for the classifier."""
+    """Note where the word vectors are."""
     parts = {part.name.partition(_TABLE)[2]: part for part in graph.initializer}
     if table := parts.get("quantized"):
         stored = ExternalDataInfo(table)
         layout = {
+            "name": table.name,
             "file": stored.location,
             "offset": stored.offset or 0,
             "type": onnx.helper.tensor_dtype_to_np_dtype(table.data_type).name,

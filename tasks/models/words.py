@@ -1,13 +1,12 @@
 """A text as the word vectors of an exported model, which the classifier shares."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..records import Vector
-from .exported import WORDS_FILE
+from .table import WordTable
 from .tokenizer import SentencePiece, load_tokenizer
 
 TOKEN_LIMIT = 128
@@ -15,11 +14,7 @@ TOKEN_LIMIT = 128
 
 class Words:
     def __init__(self, folder: Path) -> None:
-        layout = json.loads((folder / WORDS_FILE).read_text(encoding="utf-8"))
-        self._table = np.memmap(
-            folder / layout["file"], layout["type"], "r", layout["offset"], tuple(layout["shape"])
-        )
-        self._scale, self._zero = np.float32(layout["scale"]), np.float32(layout["zero"])
+        self._table = WordTable(folder)
         self._tokenize = load_tokenizer(folder, TOKEN_LIMIT)
 
     def __call__(self, text: str, later: str | None = None) -> tuple[Vector, NDArray[np.int64]]:
@@ -28,5 +23,5 @@ class Words:
         sides = np.zeros_like(ids)
         if later is not None:
             sides += 1 + (np.arange(len(ids)) > np.argmax(ids == SentencePiece.END))
-        vectors = (self._table[ids].astype(np.float32) - self._zero) * self._scale
+        vectors = (self._table.codes[ids].astype(np.float32) - self._table.zero) * self._table.scale
         return np.asarray(vectors, np.float32), sides
