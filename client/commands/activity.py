@@ -9,8 +9,6 @@ from ..protocol import Json
 from ..terminal import counted, note, say, say_item, say_json
 from . import options
 
-SHOWN_REASONS = 4
-
 
 @click.command()
 @options.cwd
@@ -35,15 +33,13 @@ def injections(cwd: str, every_scope: bool, limit: int, as_json: bool) -> None:
         say(f"{time:%Y-%m-%d %H:%M}  {injection['occasion']}: {prompt}")
         for item in injection["items"]:
             say_item(item | {"text": item["given"] or item["text"]})
-            if item["reasons"]:
-                say(f"  Why: {_why(item['reasons'])}")
+            if item["why"]:
+                say(f"  Why: {', '.join(item['why'])}{_chance(item['reasons'])}")
         say()
 
 
-def _why(reasons: Json) -> str:
-    parts = sorted(reasons["parts"].items(), key=lambda part: -part[1])[:SHOWN_REASONS]
-    named = [f"{name} {amount:+.2f}" for name, amount in parts if amount > 0]
-    return "; ".join([f"{reasons['probability']:.0%} likely to help", *named])
+def _chance(reasons: Json | None) -> str:
+    return f" ({reasons['probability']:.0%} likely to help)" if reasons else ""
 
 
 @click.command()

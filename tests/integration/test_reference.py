@@ -60,7 +60,7 @@ def fields_in(value):
         return set()
     if "assistants" in value:
         return {"assistants"} | fields_in(list(value["assistants"].values()))
-    data = {"explain", "odds", "parts", "hidden", "jobs", "downloads", "records"}
+    data = {"explain", "odds", "parts", "in_words", "hidden", "jobs", "downloads", "records"}
     return value.keys() | fields_in([one for name, one in value.items() if name not in data])
 
 

@@ -72,31 +72,33 @@ def given(shared_home, project, remember):
 
 
 @in_firefox_too
-def test_an_injection_has_its_own_prompt_text_and_reasons(page, visit, shared_home, project, given):
+def test_an_injection_has_its_own_prompt_text_and_reasons(page, visit, shared_home, given):
     shared_home.ask("edit", id=given["id"], text="The staging API runs on port 9443.")
     visit(view="activity")
     expect(page.locator(".injection h3")).to_have_text(PROMPTS[2])
     expect(texts(page)).to_have_text([FACT])
     expect(page.locator(".reasons")).to_contain_text("% likely to help")
     expect(page.locator(".reasons")).to_contain_text("Why: ")
-    printed = shared_home.run("injections", cwd=project).stdout
-    assert all(words in printed for words in (PROMPTS[2], FACT, "likely to help"))
     page.get_by_role("link", name="The conversation").click()
     expect(page.locator(".conversation")).to_contain_text(PROMPTS[1])
 
 
-def test_the_main_reasons_are_named_even_if_the_page_has_no_words_for_one(
-    page, visit, shared_home, given
-):
-    parts = {"words": 1, "words, for a question": 1, "moon phase, at night": 1.5, "depth": -3}
+def test_the_main_reasons_are_in_plain_words(page, visit, shared_home, project, given):
+    parts = {"words": 1, "own: words, for a question": 1, "own: rule for this": 1.5, "depth": -3}
+    parts |= {"brevity": 4, "highest: cosine": 2, "mean: words": 2, "moon phase, at night": 3}
     reasons = json.dumps({"probability": 0.8, "parts": parts})
     with contextlib.closing(sqlite3.connect(shared_home.ours / "memory.db")) as db, db:
         db.execute("UPDATE injections SET reasons = ? WHERE item = ?", [reasons, given["id"]])
     visit(view="activity")
-    expect(page.locator(".reasons")).to_have_text(
-        "Why: shared words · moon phase80% likely to help"
-    )
-    expect(page.get_by_title("far into a message −3.00")).to_be_visible()
+    why = page.locator(".reasons [title]")
+    expect(why).to_have_text("Why: shared words · a rule for this task")
+    assert why.get_attribute("title").splitlines() == [
+        *("length +4.00", "the best hits together +4.00", "moon phase +3.00"),
+        *("shared words +2.00", "a rule for this task +1.50", "far into a message −3.00"),
+    ]
+    printed = shared_home.run("injections", cwd=project).stdout
+    assert "Why: shared words, a rule for this task (80% likely to help)" in printed
+    assert PROMPTS[2] in printed and FACT in printed
 
 
 def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given):

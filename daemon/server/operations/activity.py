@@ -12,10 +12,11 @@ from ....client.protocol import Json
 from ...capture.ignore import Ignore
 from ...store import conversations, items, listing, memories, messages, scopes, sessions, statistics
 from ...store.database import Connection
-from ...store.items import Scopes
+from ...store.items import Item, Scopes
 from ..app import App
 from .fields import memory_with, reach_of
 from .ignored import ignored_projects, ignored_sessions, visible_parts
+from .reasons import in_words, why_recalled, why_unscored
 from .shapes import iso, item_json
 
 Part = Literal["days", "tags", "injections", "most_recalled", "never_recalled"]
@@ -119,11 +120,19 @@ def _injection(db: Connection, ignore: Ignore, session: str, time: float, occasi
         "time": iso(time),
         "occasion": occasion,
         "items": [
-            item_json(item) | {"given": text, "reasons": reasons and json.loads(reasons)}
+            item_json(item) | {"given": text} | _explained(item, occasion, reasons)
             for id, text, reasons in given
             if (item := items.get(db, id)) and not ignore.hides(item.cwd, item.session, item.path)
         ],
     }
+
+
+def _explained(item: Item, occasion: str, logged: str | None) -> Json:
+    if not logged:
+        return {"reasons": None, "why": why_unscored(item, occasion)}
+    reasons = json.loads(logged)
+    parts = reasons["parts"]
+    return {"reasons": reasons | {"in_words": in_words(parts)}, "why": why_recalled(parts)}
 
 
 def _prompt_for(db: Connection, parts: list[int], time: float, occasion: str) -> int | None:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from ....client.protocol import Json
 from ...recall.hits import Hit
 from ...store.items import Item, Memory
+from .reasons import in_words
 
 
 def iso(time: float) -> str:
@@ -52,8 +53,10 @@ def hit_json(hit: Hit, explain: bool = False) -> Json:
         "score": round(hit.score, 3),
         "probability": round(hit.probability, 3) if hit.odds else None,
     }
-    parts = {"explain": _rounded(hit.parts), "odds": _rounded(hit.odds)} if explain else {}
-    return item_json(hit.item) | scores | parts
+    if not explain:
+        return item_json(hit.item) | scores
+    parts = {"explain": _rounded(hit.parts), "odds": _rounded(hit.odds)}
+    return item_json(hit.item) | scores | parts | {"in_words": in_words(hit.parts)}
 
 
 def _rounded(parts: dict[str, float]) -> Json:

@@ -39,7 +39,7 @@ function injection({ session, prompt, scope, time, occasion, items }) {
   const extras = (item) => ({
     selectable: false,
     text: item.given && inFull(item),
-    below: whyGiven(item, occasion),
+    below: whyGiven(item),
     beside: item.kind === "memory" && dismissal(item),
   });
   return h(

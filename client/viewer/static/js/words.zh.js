@@ -36,7 +36,8 @@ export default {
 
   // The parts of a score
   "Its score: the sum of the parts": "得分：各项之和", "weak match": "关联较弱",
-  "close in meaning": "语义相近", "meaning, across languages": "跨语言的语义",
+  "close in meaning": "语义相近", "rank among the hits": "在命中项中的排名",
+  "the best hits together": "最佳命中项的整体情况",
   "shared words": "相同的词", "exact text": "原样匹配",
   "words in nearby turns": "前后几轮中的词", "words of the last turns": "最近几轮中的词",
   "answers a similar question": "回答过相似的问题", "the turn before it matches": "它的前文相符",
