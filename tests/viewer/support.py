@@ -1,5 +1,6 @@
 import pytest
-from playwright.sync_api import expect
+
+from tests.helpers import eventually
 
 NARROW = {"width": 400, "height": 720}
 
@@ -23,7 +24,7 @@ def scrolled(page):
 
 
 def expect_scrolled(page, top):
-    expect(page.locator("main")).to_have_js_property("scrollTop", top)
+    eventually(lambda: abs(scrolled(page) - top) < 1)  # Firefox scrolls by parts of a pixel
 
 
 def requests_for(page, op):

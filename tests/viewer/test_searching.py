@@ -62,10 +62,6 @@ def test_focus_stays_in_sight_in_a_narrow_window(new_page, visit, remember):
     pane, box = page.locator("#detail"), page.get_by_role("searchbox")
     texts(page).first.click()
     expect(page.locator(".statement")).to_be_visible()
-    for key in ["Shift+Tab"] * 3 + ["Tab"] * 12:
-        page.keyboard.press(key)
-        assert page.locator(":is(main, header) :focus").count() == 0
-    pane.focus()
     page.keyboard.press("Escape")
     expect(page.locator("a.row").first).to_be_focused()
     page.keyboard.press("Enter")
@@ -73,3 +69,8 @@ def test_focus_stays_in_sight_in_a_narrow_window(new_page, visit, remember):
     page.keyboard.press("/")
     expect(pane).to_be_hidden()
     expect(box).to_be_focused()
+    texts(page).first.click()
+    expect(page.locator(".statement")).to_be_visible()
+    for key in ["Shift+Tab"] * 3 + ["Tab"] * 12:  # last, since it may end in the browser's own bars
+        page.keyboard.press(key)
+        assert page.locator(":is(main, header) :focus").count() == 0
