@@ -15,7 +15,7 @@ INVOICES = "We decided to keep invoices in S3."
 TASKS = ["Sort the list", "Add a footer", "Fix the typo", "Bump the version", "Show the log"]
 
 
-def codex(home, cwd, *prompts, source="cli", turn="turn"):
+def codex(home, cwd, *prompts, source="cli", turn="turn", profile=".codex"):
     def line(kind, **payload):
         now = datetime.now(UTC).isoformat()
         return json.dumps({"timestamp": now, "type": kind, "payload": payload}) + "\n"
@@ -25,7 +25,7 @@ def codex(home, cwd, *prompts, source="cli", turn="turn"):
     for number, prompt in enumerate(prompts):
         lines.append(line("event_msg", type="task_started", turn_id=f"{turn}-{number}"))
         lines.append(line("event_msg", type="user_message", message=prompt))
-    (folder := home.path / ".codex/sessions").mkdir(parents=True)
+    (folder := home.path / profile / "sessions").mkdir(parents=True, exist_ok=True)
     (folder / "rollout.jsonl").write_text("".join(lines))
 
 

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from benchmarks.harness import COMMAND, Transcript
+from tests.daemon.test_authors import codex
 from tests.helpers import eventually, exported, found, hits, hook, memories, said
 
 STREAMED = "We decided that exports are streamed, to keep memory low"
@@ -248,6 +249,18 @@ def test_a_linked_project_folder_is_read_once_and_a_loop_does_no_harm(home, app)
     Transcript(real, app).say("A new file behind it")
     eventually(lambda: home.ask("status")["messages"] == 3, 20)
     assert (home.ask("status")["skipped_lines"], home.sync()["problems"]) == (1, [])
+
+
+def test_a_second_codex_profile_is_read_after_its_init_and_after_a_restart(home, app):
+    home.sync()
+    first, home.env = home.env, home.env | {"CODEX_HOME": str(home.path / "work")}
+    codex(home, app, "In the second profile", profile="work")
+    home.run("init")
+    assert home.ask("status")["messages"] == 1
+    home.stop()
+    home.env = first
+    codex(home, app, "In the second profile", "After the restart", profile="work")
+    assert said(home) == ["In the second profile", "After the restart"]
 
 
 def test_both_profiles_are_read_whichever_starts_the_daemon(home, app):

@@ -100,6 +100,11 @@ def converse(home, app):
     home.converse(app, first, reply, SAID, "Done, they are blue.", days_ago=1)
 
 
+def in_bulk(number):
+    """A pasted command, on which local extraction spends no time."""
+    return f"$ make module {number:04}; "
+
+
 def by_llm(home):
     return [one["text"] for one in memories(home) if one["origin"] == "llm"]
 
@@ -245,7 +250,7 @@ def test_a_servers_refusal_is_shown_and_a_setting_mends_it(home, app, llm):
 
 def test_questions_and_answers_fit_a_small_window(home, app, llm):
     home.configure(**llm.config, llm_window=4096)
-    turns = (f"Move crate {letter} along. " * 80 for letter in "ABCDEFGHIJKLMNOPQRSTUVWX")
+    turns = (in_bulk(number) * 80 for number in range(24))
     home.converse(app, *turns, days_ago=1)
     home.sync()
     assert sum(len(prompts(body)) for body in llm.requests) == 12
@@ -266,7 +271,7 @@ def test_an_empty_list_is_done(home, app, llm):
 def test_the_daily_cap_holds_across_restarts(home, app, llm):
     home.configure(**llm.config, llm_daily_tokens=8000)
     for number in range(1000):
-        home.converse(app, f"Please rename module {number} and its tests", days_ago=1)
+        home.converse(app, in_bulk(number), days_ago=1)
     for _ in range(2):
         status = home.ask("sync")
         home.stop()
@@ -278,11 +283,7 @@ def test_the_daily_cap_holds_across_restarts(home, app, llm):
 def test_tokens_grow_no_faster_than_the_conversation(home, app, llm):
     spent = []
     for turns in (100, 1000):
-        home.converse(
-            app,
-            *(f"Please rename module {number} of {turns}" for number in range(turns)),
-            days_ago=1,
-        )
+        home.converse(app, *(in_bulk(turns + number) for number in range(turns)), days_ago=1)
         spent.append(home.sync()["llm"]["tokens_today"])
     assert 0 < spent[1] - spent[0] <= 10.5 * spent[0]
 
