@@ -73,7 +73,7 @@ class Memory:
         replies = [self._context(None)] if brief else []
         replies += [self._context(prompt)] if prompt else []
         # One frame for both, with no item twice.
-        frame, entries = ("", ""), {}
+        frame, entries = ("", ""), dict[str, str]()
         for reply in (one for one in replies if one["text"]):
             inside, _, closing = reply["text"].rpartition("\n")
             opening, *lines = re.split(r"\n(?=- \[)", inside)

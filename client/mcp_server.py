@@ -141,7 +141,8 @@ def build_server(cwd: str | None) -> MCPServer:
         branch: str | None = None,
         all_projects: bool = cwd is None,
     ) -> str:
-        only = {"since": since, "until": until, "file": file, "branch": branch}
+        # Some models fill every field, with "" for those that they do not need.
+        only = {"since": since or None, "until": until or None, "file": file, "branch": branch}
         reply = _ask("sessions", cwd=here(), all=all_projects or cwd is None, **only)
         rows = [
             {name: one[:MOST_LISTED] if isinstance(one, list) else one for name, one in row.items()}

@@ -10,7 +10,7 @@ from ..protocol import Json
 from ..terminal import counted, note, say, say_json
 from . import options
 
-LISTED_FILES = 5
+LISTED_FILES = LISTED_COMMITS = 5
 FRAMED_TOKENS = 760
 
 since = click.option("--since", metavar="WHEN", help="A date (2027-03-01) or a span ago (7d).")
@@ -39,7 +39,7 @@ def sessions(every_scope: bool, as_json: bool, **fields: Any) -> None:
     if as_json:
         return say_json(reply)
     for session in reply["sessions"]:
-        _say_session(session, with_scope=every_scope)
+        _say_session(session, with_scope=every_scope, most_commits=LISTED_COMMITS)
     if reply["note"]:
         note(reply["note"])
     elif (rest := reply["total"] - len(reply["sessions"])) > 0:
@@ -74,7 +74,7 @@ def say_conversation(session: Json) -> None:
         say(f"{message['role']}: {words[:400]}{'…' * (len(words) > 400)}")
 
 
-def _say_session(session: Json, *, with_scope: bool) -> None:
+def _say_session(session: Json, *, with_scope: bool, most_commits: int | None = None) -> None:
     start = datetime.fromisoformat(session["start"]).astimezone()
     labels = [f"{start:%Y-%m-%d %H:%M}", session["assistant"], session["branch"]]
     labels += [session["scope"]] * with_scope
@@ -82,7 +82,10 @@ def _say_session(session: Json, *, with_scope: bool) -> None:
     if files := session["files"]:
         more = f" and {len(files) - LISTED_FILES} more" * (len(files) > LISTED_FILES)
         say(f"  Changed {', '.join(files[:LISTED_FILES])}{more}")
-    for commit in session["commits"]:
+    commits = session["commits"][-(most_commits or 0) :]
+    if earlier := len(session["commits"]) - len(commits):
+        say(f"  {counted(earlier, 'earlier commit')}, which `show` lists")
+    for commit in commits:
         _say_made("Commit", commit["hash"], commit["message"])
     for pull in session["pull_requests"]:
         _say_made("Pull request", pull["number"] and f"#{pull['number']}", pull["message"])

@@ -1,5 +1,6 @@
 """How tool calls get into the record of the work."""
 
+import ntpath
 import os
 import re
 from dataclasses import replace
@@ -15,6 +16,11 @@ from .admission import Admission
 from .repositories import find_repository
 
 _NESTED_WORKTREE = re.compile(r"^\.(?:claude/)?worktrees/[^/]+/")
+# An assistant's plans and notes, outside the repository. Writing them changes nothing of the work.
+_ASSISTANTS_OWN = re.compile(
+    r"(?:/|[A-Za-z]:).*[/\\]\.(?:claude|codex|copilot|cursor|gemini)[/\\]"
+    r"(?:plans|projects|memories|session-state|tmp)[/\\]"
+)
 
 
 def add_action(
@@ -28,6 +34,8 @@ def add_action(
     if target := admission.of(db, kept, position):
         # Cutting comes after redaction, which needs a secret whole.
         target = shell.abridged(target) if is_command else within_repository(target, session.cwd)
+        if not is_command and _ASSISTANTS_OWN.match(target):
+            return
         draft = admission.of(db, commits.draft(action.target), position) if is_command else None
         actions.add(db, session.id, replace(action, id=uid, target=target), draft or "")
 
@@ -51,6 +59,9 @@ def add_outcome(
 
 def within_repository(path: str, cwd: str | None) -> str:
     """A file's path from the top of the folder's repository, unless it lies outside."""
+    if cwd and ntpath.splitdrive(path)[0].endswith(":"):  # from a transcript made on Windows
+        inside = ntpath.normcase(path).startswith(ntpath.normcase(top := cwd.rstrip("/\\") + "/"))
+        return path[len(top) :].replace("\\", "/") if inside else path
     if not (cwd and os.path.isabs(path)):
         return path
     root = _root(cwd).rstrip("/") + "/"

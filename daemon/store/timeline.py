@@ -29,7 +29,8 @@ def session_ids(db: Connection, only: Filter) -> list[int]:
         AND (:since IS NULL OR {_END} >= :since) AND (:until IS NULL OR {_START} <= :until)
         AND (:branch IS NULL OR branch = :branch)
         AND (:file IS NULL OR EXISTS (SELECT 1 FROM actions WHERE session = s.id
-            AND kind = 'change' AND instr('/' || target || '/', '/' || :file || '/')))
+            AND kind = 'change'
+            AND (:file = '' OR instr('/' || target || '/', '/' || :file || '/'))))
         ORDER BY {_END} DESC, id DESC
     """
     return column(db.execute(query, only._asdict()))

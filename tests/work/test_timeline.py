@@ -19,6 +19,7 @@ def export(home, app):
     worker = Worker(home, app / "src", "Make the CSV export handle large accounts", 2, "streaming")
     (app / "src").mkdir()
     worker.read(app / "README.md").edit(app / "src/export.py")
+    worker.edit(home.path / ".claude/plans/calm-otter.md")
     worker.run(COMMIT, "[streaming 4f2a9c1] Stream the CSV export\n 1 file changed")
     worker.run("gh pr create --title 'Stream exports' -b 'Saves RAM'", "https://x.test/a/b/pull/41")
     worker.fail("make e2e", "Timeout in test_pdf")
@@ -56,9 +57,10 @@ def test_conversations_are_listed_with_their_work_and_can_be_filtered(home, app,
 
     assert ids("--since", "7d") == ids("--branch", "streaming") == [export.session]
     assert ids("--until", "7d") == ids("--file", "web") == [login.session]
-    for path in ("export.py", "./export.py", "src/export.py", app / "src/export.py"):
+    for path in ("export.py", "./export.py", "src/export.py", app / "src/export.py", "."):
         assert ids("--file", path, cwd=app / "src") == [export.session]
     assert ids("--file", "port.py") == []
+    assert len(home.ask("sessions", cwd=app, file=".", branch="")["sessions"]) == 2
     assert ids("--all") == [export.session, other.session, login.session]
     assert "Commit 4f2a9c1 Stream the CSV export" in home.run("sessions", cwd=app).stdout
     assert any("ran out of memory" in text for text in found(home, "accounts memory", app))
@@ -110,7 +112,20 @@ def test_memories_are_listed_by_date(home, app):
 def test_bad_input_says_what_to_do(home, app):
     assert "`claude-mem sessions`" in refusal(home, "handoff", session="no-such-id").message
     assert "Give a date" in refusal(home, "sessions", cwd=app, since="last tuesday").message
+    assert "Swap" in refusal(home, "sessions", cwd=app, since="1d", until="7d").message
     assert refusal(home, "handoff", cwd=app).code == "not_found"
+    home.ask("remember", text="A note", cwd=home.project("other"))
+    assert "`claude-mem sessions --all`" in refusal(home, "handoff", cwd=app).message
+
+
+def test_a_long_conversation_made_on_windows_is_listed_briefly(home):
+    worker = Worker(home, "C:\\src\\shop", "Tidy the docs").edit("c:\\src\\shop\\docs\\a.md")
+    for number in range(7):
+        worker.run(f"git commit -m 'Step {number}'", f"[main 4f2a9c{number}] Step {number}")
+    home.sync()
+    printed = home.run("sessions", "--all", "--file", "docs").stdout
+    assert "Changed docs/a.md" in printed and "2 earlier commits" in printed
+    assert "Step 1" not in printed and "Step 1" in home.run("show", worker.session).stdout
 
 
 def test_huge_binary_and_secret_output_is_bounded_and_the_rest_is_read(home, app):

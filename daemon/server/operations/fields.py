@@ -105,7 +105,7 @@ def item_with(db: Connection, id: str) -> Item:
     number = re.fullmatch(r"#?([0-9]{1,18})", id.strip())
     if item := number and items.get(db, int(number[1])):
         return item
-    advice = "`claude-mem list` and `claude-mem search` show ids."
+    advice = "`claude-mem list`, `search` and `sessions` show ids."
     raise MemError("not_found", f"Nothing has the id {sanitize(id)[:40]!r}. {advice}")
 
 

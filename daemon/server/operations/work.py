@@ -45,9 +45,11 @@ def list_sessions(
         reach.scopes,
         moment("since", since),
         moment("until", until, day_end=True),
-        branch and sanitize(branch),
-        file and _file(sanitize(file), real_folder(cwd)),
+        sanitize(branch) if branch else None,
+        _file(sanitize(file), real_folder(cwd)) if file else None,
     )
+    if only.since and only.until and only.since > only.until:
+        raise MemError("bad_request", "`since` is later than `until`. Swap them.")
     with app.database.read() as db:
         found = [one for one in _visible(app, db, only) if reach.session in (None, one.id)]
         listed = [_session_json(db, one) for one in found[: limit or None]]
@@ -83,11 +85,12 @@ def handoff(
             return {"session": chosen.uid, "text": text}
     if reach:
         none = f"There is no earlier conversation in {reach.name}."
-        raise MemError("not_found", why_empty(app, reach, False, none))
+        why = why_empty(app, reach, False, none)
+        raise MemError("not_found", why.replace("--all", "`claude-mem sessions --all`"))
     raise MemError(
         "not_found",
         f"No conversation has the id {sanitize(session or '')[:60]!r}. "
-        "`claude-mem sessions` lists them.",
+        f"`claude-mem sessions` lists them; the first {SHORTEST_START} characters will do.",
     )
 
 
@@ -152,14 +155,16 @@ def _named(app: App, db: Connection, id: str) -> sessions.Stored | None:
 
 
 def _file(path: str, folder: str | None) -> str:
-    if path.startswith(("./", "../")) and folder:
+    """Empty for the top of the repository."""
+    if path.partition("/")[0] in (".", "..") and folder:
         path = os.path.join(folder, path)
-    return within_repository(os.path.normpath(path), folder).strip("/")
+    return within_repository(os.path.normpath(path) + "/", folder).strip("/")
 
 
 def _session_json(db: Connection, session: sessions.Stored) -> Json:
     scope, start, end = timeline.span(db, session.id)
     said = timeline.landmarks(db, session.id, 6, 0)
+    changed = actions.files(db, session.id, "change")
     made = [each for one in said if one.kind == "commit" and (each := commits.read(one.text))]
     return {
         "id": session.uid,
@@ -169,7 +174,7 @@ def _session_json(db: Connection, session: sessions.Stored) -> Json:
         "start": iso(start),
         "end": iso(end),
         "title": shorten(title(said)[:500], TITLE_TOKENS),
-        "files": sorted(actions.files(db, session.id, "change")),
+        "files": sorted(changed, key=lambda path: (os.path.isabs(path), path)),
         "commits": [
             {"hash": one.reference, "message": one.message} for one in made if one.is_commit
         ],
