@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...tasks.admit import admit, sanitize
 from ...tasks.ahead import Admitted
-from ...tasks.formats import read_transcript
+from ...tasks.formats import read_transcript, with_branch
 from ...tasks.formats.aider import FILE_NAME as AIDER_HISTORY
 from ...tasks.queue import Blocked
 from ...tasks.records import Chunk, Event, Message, Session, TakenBack
@@ -66,6 +66,7 @@ class Capture:
         said = [pair for pair in chunk.events if not in_repository or pair[0].client == "aider"]
         runs, ignored = self._runs(said, ignore, file.path), dict.fromkeys(file.ignored)
         admission = replace(self.admission, admitted=admitted)
+        chunk = replace(chunk, cursor=with_branch(chunk.cursor, self._admit))
         with self.database.write() as db:
             for run in runs:
                 if run.project is None:
@@ -79,6 +80,9 @@ class Capture:
             files.advance(db, id, file._replace(ignored=list(ignored)), chunk)
             if self.admission.tombstones.count and runs:
                 erasing.clear_cursors(db, id)
+
+    def _admit(self, text: str) -> str | None:
+        return admit(text, self.settings.config.forbidden_keywords)
 
     def _read(self, id: int, file: files.File) -> tuple[Chunk, Admitted]:
         with self.database.read() as db:
@@ -106,7 +110,7 @@ class Capture:
             spellings = (folder, typed or folder, session.prompt_cwd or session.cwd)
             hidden = [one for one in spellings if ignore.hides(one, uid, path)]
             cwd, said = hidden[0] if hidden else folder, [event for _, event in pairs]
-            branch = admit(session.branch or "", self.settings.config.forbidden_keywords)
+            branch = self._admit(session.branch or "")
             placed = replace(session, id=uid, cwd=cwd and sanitize(cwd), branch=branch)
             if hidden:
                 # What was captured before its folder was ignored is hidden, and not erased.

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
@@ -85,6 +85,15 @@ def read_transcript(path: Path, cursor: str | None) -> Chunk:
         if _JSON_DOCUMENT.match(start) or _TEXT_DOCUMENT.match(start):
             return _read_document(file, Source(path, status.st_mtime), saved, stamp)
         return _read_lines(file, path, saved, stamp, markdown=aider.is_history(start))
+
+
+def with_branch(cursor: str, clean: Callable[[str], str | None]) -> str:
+    """A branch's name is the one text of the user's that a cursor holds."""
+    saved = json.loads(cursor)
+    if not (branch := saved.get("reader", {}).get("branch")) or (kept := clean(branch)) == branch:
+        return cursor
+    saved["reader"]["branch"] = kept
+    return _dump(_Cursor(**saved))
 
 
 def _only_grew(file: IO[bytes], saved: _Cursor, stamp: list[int]) -> bool:
