@@ -31,8 +31,8 @@ def _texts(event: Event) -> Iterator[str]:
     match event:
         case Message(text=text) | Outcome(failed=True, output=text):
             yield text
-        case Action(kind=kind, target=target):
-            yield without_documents(target) if kind == "command" else target
+        case Action(kind="command", target=target):
+            yield without_documents(target)
 
 
 if __name__ == "__main__":

@@ -30,12 +30,15 @@ def add_action(
     if admission.tombstones.covers_message(uid):
         return
     is_command = action.kind == "command"
-    kept = shell.without_documents(action.target) if is_command else action.target
+    if is_command:
+        kept = shell.without_documents(action.target)
+    else:  # before redaction, which may take a folder above the repository for a secret
+        kept = within_repository(sanitize(action.target), session.cwd)
+        if _ASSISTANTS_OWN.match(kept):
+            return
     if target := admission.of(db, kept, position):
         # Cutting comes after redaction, which needs a secret whole.
-        target = shell.abridged(target) if is_command else within_repository(target, session.cwd)
-        if not is_command and _ASSISTANTS_OWN.match(target):
-            return
+        target = shell.abridged(target) if is_command else target
         draft = admission.of(db, commits.draft(action.target), position) if is_command else None
         actions.add(db, session.id, replace(action, id=uid, target=target), draft or "")
 

@@ -67,6 +67,13 @@ def test_conversations_are_listed_with_their_work_and_can_be_filtered(home, app,
     assert files_holding(home, "FILE CONTENT") == []
 
 
+def test_a_folder_that_looks_like_a_secret_leaves_its_files_relative(home):
+    app = home.project("mem-hzly318r")
+    Worker(home, app, "Rename the button").edit(app / "web/login.html")
+    home.sync()
+    assert listed(home, app)[0]["files"] == ["web/login.html"]
+
+
 def test_a_handoff_says_where_the_work_stands(home, app, export, login):
     Worker(home, app, "Where were we?")
     home.sync()
