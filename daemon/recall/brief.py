@@ -52,6 +52,7 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
             and conversation.is_current(memory)
             and conversation.lacks(memory)
             and (memory.pinned or not memory.missing_file)
+            and not memory.is_dismissed
         ]
 
     standing = usable(recalling.standing(db, conversation.scopes, CONSIDERED))

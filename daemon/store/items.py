@@ -87,6 +87,11 @@ class Memory(Item):
         """A person saved, edited, pinned or restored it, so deriving again leaves it alone."""
         return self.origin == "manual" or bool(self.pinned or self.changed)
 
+    @property
+    def is_dismissed(self) -> bool:
+        """Called not useful as often as it was said, so it is no longer given for what it is."""
+        return self.dismissals >= max(1, self.times_said) and not self.pinned
+
 
 _SHARED = (
     "c.name, i.scope, i.time, i.turn, s.uid, s.id, s.cwd, s.path, "

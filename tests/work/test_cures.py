@@ -43,6 +43,20 @@ def test_the_cure_comes_once_with_the_same_failure_in_the_same_project(home, app
     assert CURE in fail(home, app, "b", error="x\n" * 5_000_000 + ERROR)
 
 
+def test_a_cure_that_was_not_useful_waits_until_it_has_been_needed_again(home, app):
+    mend(home, app)
+    (cure,) = cures(home)
+    home.ask("dismiss", id=cure["id"])
+    assert fail(home, app) == ""
+    mend(home, app, days_ago=2)
+    assert CURE in fail(home, app)
+    assert CURE in injected(home, None, app)
+    home.ask("dismiss", id=cure["id"])
+    assert CURE not in injected(home, None, app)
+    home.ask("pin", id=cure["id"])
+    assert CURE in injected(home, None, app)
+
+
 @pytest.mark.parametrize(
     ("client", "event", "tool", "failed", "worked"),
     [

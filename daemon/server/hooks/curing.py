@@ -19,11 +19,14 @@ def inject_cures(app: App, event: HookEvent, failure: Failure) -> Injection:
     app.deferred.settle()
     with app.database.read() as db:
         conversation = Conversation(db, asker)
-        found = items.load(db, cures.for_failure(db, conversation.scopes, *failure))
+        found = items.load_memories(db, cures.for_failure(db, conversation.scopes, *failure))
     wanted = [
         one
         for one in found
-        if conversation.may_see(one) and conversation.is_current(one) and conversation.lacks(one)
+        if conversation.may_see(one)
+        and conversation.is_current(one)
+        and conversation.lacks(one)
+        and not one.is_dismissed
     ]
     text, shown = compose(wanted, app.settings.config.max_tokens)
     hits = list(map(Hit, shown))
