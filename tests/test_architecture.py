@@ -62,7 +62,7 @@ def test_all_sql_is_in_the_store():
         if re.search(r"\.execute(many|script)?\(", file.read_text(encoding="utf-8"))
         and file != ROOT / "tasks/formats/opencode.py"  # it reads another program's database
     }
-    assert all(folder.is_relative_to(ROOT / "daemon" / "store") for folder in with_sql)
+    assert with_sql - {ROOT / "daemon/store/migrations"} == {ROOT / "daemon/store"}
 
 
 def folders_imported_by(folder):

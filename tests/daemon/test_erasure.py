@@ -146,7 +146,7 @@ def test_a_text_is_found_in_any_case_script_and_across_lines():
         ("Project Egret", "One stays. Project\n  Egret goes. Two stay.", "One stays. Two stay."),
         ("Project  Egret", "One stays. Project\u00a0**Egret** goes.", "One stays."),
         ("Müller AG", unicodedata.normalize("NFD", "Gruß. Die Müller AG zahlt."), "Gruß."),
-        (unicodedata.normalize("NFD", "Müller"), "Die Straße bleibt. MÜLLER geht.", None),
+        (unicodedata.normalize("NFD", "Müller"), "Straße bleibt. MÜLLER geht.", "Straße bleibt."),
         ("白鹭计划", "这句留下。白鹭\n计划要删。", "这句留下。"),
         ("cafe", "The café stays. The cafe goes.", "The café stays."),
         ("heron", "Put her on the list. The heron goes.", "Put her on the list."),
@@ -154,7 +154,7 @@ def test_a_text_is_found_in_any_case_script_and_across_lines():
 )
 def test_spacing_emphasis_and_unicode_forms_hide_nothing(asked, stored, left):
     forgotten = Forgotten([Tombstone.for_text(asked, None)])
-    assert forgotten.strip(stored, [], time=5) == (left or "Die Straße bleibt.")
+    assert forgotten.strip(stored, [], time=5) == left
 
 
 def test_a_warning_takes_the_cause_with_it_and_leaves_the_report_of_the_fix(home, app):
