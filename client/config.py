@@ -73,12 +73,13 @@ class Config(BaseModel):
     importance_weight: Weight = 0.2
     """The most that importance adds to a memory's score."""
     use_weight: Weight = 0.1
-    """The most that being asked for or said again adds to a memory's score, and that
-    cooling takes away."""
+    """The most that being asked for or said again adds to a memory's score. It is taken away
+    from one that is unused for `cool_after_days`."""
     cool_after_days: Annotated[int, Field(ge=1)] = 30
     """A memory that was unused for this long ranks a little lower."""
     archive_after_days: Annotated[int, Field(ge=1)] = 180
-    """A memory of little weight that was unused for this long is archived."""
+    """A memory of low importance that was unused for this long is archived. Decisions, pinned
+    memories and those with a key are not."""
     quiet_minutes: Annotated[float, Field(ge=0)] = 30
     """A conversation that was silent for this long is summarized."""
     backups: Annotated[int, Field(ge=0, le=100)] = 3

@@ -21,7 +21,7 @@ _MERITS = {
     "names code": ("particulars",),
     "gives a reason": ("reason",),
     "the type asked for": ("type", "summary asked for"),
-    "a rule for this task": ("rule for this",),
+    "a rule for this task": ("rule for this", "rule"),
     "a cure for this error": ("cure",),
     "work to continue": ("handoff", "continues"),
     "recent conversation": ("last conversation", "conversations ago"),
