@@ -40,6 +40,8 @@ COMMANDS = {
     "ui": "ui:ui",
     "export": "transfer:export",
     "import": "transfer:import_file",
+    "link": "link:link",
+    "unlink": "link:unlink",
     "status": "health:status",
     "doctor": "doctor:doctor",
     "sync": "health:sync",

@@ -28,6 +28,10 @@ def _not_blank(text: str) -> str:
     return text.strip()
 
 
+def _name_or_folder(text: str) -> str:
+    return os.path.expanduser(_not_blank(text))
+
+
 Model = Annotated[str, AfterValidator(lambda name: os.path.expanduser(name.strip()))]
 Weight = Annotated[float, Field(ge=0, le=1)]
 
@@ -41,6 +45,9 @@ class Config(BaseModel):
     """Folders of transcripts to watch, beside those of the assistants themselves."""
     forbidden_keywords: list[Annotated[str, AfterValidator(_not_blank)]] = []
     """A message that holds one of these, in any letter case, is not stored."""
+    local_projects: list[Annotated[str, AfterValidator(_name_or_folder)]] = []
+    """Projects that are neither sent to a linked folder nor taken from it: names as
+    `claude-mem projects` gives them, or folders, each with all the projects below it."""
     headless_counts: bool = False
     """Treat the prompts of headless runs, such as `claude -p`, as your own words. Otherwise they
     can be searched, but make no memories."""

@@ -13,7 +13,7 @@ from .release import RELEASE
 
 ANSWER_SECONDS = 120
 # These take as long as the store is large.
-UNHURRIED = {"sync", "forget", "wipe", "import", "merge"}
+UNHURRIED = {"sync", "forget", "wipe", "import", "merge", "link", "unlink"}
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 
 

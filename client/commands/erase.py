@@ -58,6 +58,8 @@ def erase(op: str, yes: bool, as_json: bool, **fields: Any) -> None:
         note(f"This will erase {_amount(plan)}:")
         for text in plan["examples"]:
             note(f"  {text}")
+        if plan["note"]:
+            note(plan["note"])
         if not at_terminal():
             raise MemError("unconfirmed", "Nothing was erased. Add --yes to go ahead.")
         if not click.confirm("Erase for good?", err=True):
@@ -71,6 +73,8 @@ def _report(reply: Json, as_json: bool) -> None:
     elif reply["memories"] or reply["messages"] or reply["actions"]:
         say(f"Erased {_amount(reply)}.")
         note("The assistants' own transcripts are not ours to erase, and may still hold the text.")
+        if reply["note"]:
+            note(reply["note"])
     else:
         note(f"Nothing to erase in {reply['where']}. --all reaches every project and global.")
 

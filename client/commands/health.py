@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from datetime import datetime
 
 import click
 
@@ -17,6 +18,16 @@ def holdings(status: Json) -> str:
     nouns = {"sessions": "conversation", "messages": "message", "passages": "passage"}
     counts = [counted(status[field], noun) for field, noun in nouns.items()]
     return f"{', '.join(counts)} and {counted(status['memories'], 'memory')}"
+
+
+def say_link(link: Json) -> None:
+    say(f"{'Linked':<10}{link['folder']} ({'' if link['encrypted'] else 'not '}encrypted)")
+    for one in link["machines"]:
+        heard = datetime.fromisoformat(one["last_heard"]).astimezone()
+        when = "this machine" if one["this"] else f"last heard from {heard:%Y-%m-%d %H:%M}"
+        say(f"{'':<10}{one['name']} ({one['id'][:6]}): {when}")
+    for remark in link["notes"]:
+        say(f"{'Note':<10}{remark}")
 
 
 @click.command()
@@ -48,6 +59,8 @@ def status(as_json: bool) -> None:
         )
     for label, value in rows.items():
         say(f"{label:<10}{value}")
+    if reply["link"]:
+        say_link(reply["link"])
     for problem in reply["problems"]:
         say(f"{'Problem':<10}{problem}")
 
@@ -55,7 +68,7 @@ def status(as_json: bool) -> None:
 @click.command()
 @options.as_json
 def sync(as_json: bool) -> None:
-    """Scan now, and wait until every job is done.
+    """Scan now, exchange with the linked folder, and wait until every job is done.
 
     \b
     Example:
@@ -67,6 +80,8 @@ def sync(as_json: bool) -> None:
     require_all_done(reply)
     if not as_json:
         say(f"Up to date: {holdings(reply)}.")
+        for remark in reply["link"]["notes"] if reply["link"] else []:
+            note(remark)
 
 
 @click.command()

@@ -47,6 +47,10 @@ def check_daemon(paths: Paths) -> Iterator[Finding]:
     yield _check_model(status["model"])
     yield _check_database(status, paths)
     yield from _check_folders(status, config.watch_folders)
+    if link := status["link"]:
+        machines = counted(len(link["machines"]), "machine")
+        yield Finding("link", "ok", f"{link['folder']}, with {machines}")
+        yield from (Finding("link", "advice", remark) for remark in link["notes"])
     rules = request("ignored", paths=paths, cwd=os.getcwd())["rules"]
     yield from _check_rules(rules)
     told = (UNREAD, *(rule["name"] for rule in rules))

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ...tasks.text.terms import clear_cache
 from ..capture.settings import Settings
-from ..store import meta
+from ..store import meta, sharing
 from ..store.backups import Backups
 from ..store.database import Database
 from ..store.tombstones import ALWAYS, Forgotten, Tombstone, Tombstones
@@ -24,15 +24,11 @@ class Eraser:
 
     def erase(self, tombstones: Collection[Tombstone], plan: Plan) -> None:
         """Carry out a plan that was made while holding `database.changing`, which is still held."""
-        # Summaries are not named: they are written anew from what is left.
-        named = [
-            Tombstone.for_id("memory", memory.uid)
-            for memory in plan.memories.values()
-            if memory.type != "summary"
-        ]
-        named += [Tombstone.for_id("message", uid) for uid in plan.actions]
+        with self.database.read() as db:
+            is_linked = bool(meta.get(db, meta.LINK))  # another machine may have what we lack
         # With nothing found there is nothing to record, but a backup may hold an earlier wording.
-        self.tombstones.add(dict.fromkeys([*_dated(tombstones, plan), *named]) if plan else ())
+        if plan or is_linked:
+            self.tombstones.add([*_dated(tombstones, plan), *_named(plan)])
         self._carry_out(plan)
 
     def finish(self) -> None:
@@ -42,11 +38,14 @@ class Eraser:
             if done == self.tombstones.count:
                 return
             plan = plan_purge(db, Forgotten(islice(self.tombstones.read(), done, None)))
+        self.tombstones.add(_named(plan))
         self._carry_out(plan)
 
     def _carry_out(self, plan: Plan) -> None:
         with self.database.write(durable=True) as db:
             purge(db, plan)
+            sharing.drop_forgotten(db, self.tombstones)
+            meta.put(db, meta.ERASURES, meta.get(db, meta.ERASURES, 0) + 1)
         self.clear_caches()
         clear_cache()
         self.backups.drop_all()  # before the vacuum, which needs the room
@@ -54,6 +53,14 @@ class Eraser:
         with self.database.write(durable=True) as db:
             meta.put(db, "tombstones_done", self.tombstones.count)
         self.backups.make(self.database, self.settings.config.backups)
+
+
+def _named(plan: Plan) -> Iterator[Tombstone]:
+    """Summaries are not named: they are written anew from what is left."""
+    for memory in plan.memories.values():
+        if memory.type != "summary":
+            yield Tombstone.for_id("memory", memory.uid)
+    yield from (Tombstone.for_id("message", uid) for uid in plan.actions)
 
 
 def _dated(tombstones: Collection[Tombstone], plan: Plan) -> Iterator[Tombstone]:

@@ -3,6 +3,7 @@ place of those that it changes."""
 
 import hashlib
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ...tasks.change import reconcile
@@ -37,7 +38,12 @@ class Comparer:
     models: Models
 
     def __call__(
-        self, statement: Statement, position: Position, origin: str, itself: int | None = None
+        self,
+        statement: Statement,
+        position: Position,
+        origin: str,
+        itself: int | None = None,
+        among: Callable[[Memory], bool] = lambda _: True,
     ) -> Compared:
         """How a statement stands to the memories of its scope."""
         embedder, classifier = self.models.embedder, self.models.classifier
@@ -49,7 +55,9 @@ class Comparer:
         # Saying again what a person has since edited must not undo the edit.
         same = [replace(one, text=text) for one in worded if origin != "manual" or one.text == text]
         nearest = {one.id: one for one in [*same, *similar, *same] if one.id != itself}
-        rivals = [_known(one, position.time) for one in nearest.values() if _is_rival(one)]
+        rivals = [
+            _known(one, position.time) for one in nearest.values() if _is_rival(one) and among(one)
+        ]
         if classifier:
             verdict = reconcile(statement, position.time, rivals, classifier, origin != "assistant")
         else:

@@ -14,6 +14,7 @@ from ..capture.watcher import Watcher
 from ..erasure.erase import Eraser
 from ..index.models import Models
 from ..index.tables import Index
+from ..jobs.exchange import Exchanging
 from ..jobs.llm import Llm
 from ..memories.saving import Comparer
 from ..recall.search import Searcher
@@ -22,7 +23,10 @@ from ..store.backups import Backups
 from ..store.deferred import Deferred
 from ..store.requirements import require_sqlite
 from ..store.tombstones import Tombstones
-from .schedule import VERSIONS, local_jobs, slow_jobs
+from ..sync.exchange import Exchange
+from .schedule import VERSIONS, link_jobs, local_jobs, slow_jobs
+
+EXCHANGE_SECONDS = 120  # a network share that is away may not answer at all
 
 log = logging.getLogger(__name__)
 # glibc keeps what a burst of work has freed until it is asked to give it back.
@@ -56,7 +60,11 @@ class App:
         # Downloads and LLM calls wait on others, so they have a queue of their own.
         self.slow_queue = Queue(paths.data / "slow-queue.db", slow_jobs(self))
         self.queue = Queue(paths.data / "queue.db", local_jobs(self), on_idle=self._on_idle)
-        self.queues = (self.queue, self.slow_queue)
+        # So has the linked folder, which must neither wait for those nor hold them up.
+        self.exchange = Exchange(paths.data / "link.json", self.admission, self.eraser)
+        self.exchanging = Exchanging(self.exchange)
+        self.link_queue = Queue(paths.data / "link-queue.db", link_jobs(self))
+        self.queues = (self.queue, self.slow_queue, self.link_queue)
         self.watcher = Watcher(
             self.database, self.settings, on_change=lambda id: self.queue.forgive("capture", id)
         )
@@ -69,11 +77,13 @@ class App:
             self.slow_queue.start()
             self.watcher.start()  # scans first, so that history is read in its own order
             self.queue.start()
+            self.link_queue.start()
 
     def stop(self) -> None:
         self._starting.acquire()  # for good: a start that has not begun must not
         self.watcher.stop()
         self.slow_queue.stop(wait=False)
+        self.link_queue.stop(wait=False)
         self.queue.stop(wait=True)
         self.deferred.settle()
         self.database.close()
@@ -81,9 +91,23 @@ class App:
     def wait_until_idle(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         while all(queue.wait_until_idle(deadline - time.monotonic()) for queue in self.queues):
-            if self.queue.wait_until_idle(0):  # the slow queue may have made work for it
+            if not self.queue.wait_until_idle(0):  # the other queues may have made work for it
+                continue
+            if self.link_queue.blocked or not self.exchange.has_news():
                 return True
+            self.exchange_soon()
         return False
+
+    def exchange_soon(self) -> None:
+        self.exchanging.ask()
+        self.link_queue.try_again()
+
+    def exchange_now(self) -> bool:
+        """False if a folder is linked, and could not be reached."""
+        if self.exchange.link is None:
+            return True
+        self.exchange_soon()
+        return self.link_queue.wait_until_idle(EXCHANGE_SECONDS) and not self.link_queue.blocked
 
     def finish_capture(self) -> None:
         self.watcher.scan()
@@ -96,6 +120,7 @@ class App:
 
     def _on_idle(self) -> None:
         self.slow_queue.wake()
+        self.link_queue.wake()
         self.models.rest()
         if _trim:
             _trim(0)

@@ -91,3 +91,7 @@ def slow_jobs(app: "App") -> list[Job]:
         Job("reranker", prepare.reranker_due, prepare.download_reranker),
         Job("refine", refine.due, refine.run),
     ]
+
+
+def link_jobs(app: "App") -> list[Job]:
+    return [Job("exchange", app.exchanging.due, app.exchanging.run)]

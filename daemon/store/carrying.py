@@ -1,8 +1,9 @@
-"""What an export reads and an import writes, beside the rows that everything uses."""
+"""What an export, an import and a linked folder read and write, beside the usual rows."""
 
 from collections.abc import Iterable
 from typing import Any
 
+from ...tasks.records import Message
 from .database import LIST, Connection, as_list, single
 
 _ACTION_FIELDS = (
@@ -37,8 +38,44 @@ def actions_after(db: Connection, id: int, limit: int) -> list[tuple[int, int, d
     return [(id, of, dict(zip(_ACTION_FIELDS, row, strict=True))) for id, of, *row in rows]
 
 
-def set_follows(db: Connection, action: str, message: int) -> None:
-    db.execute("UPDATE actions SET follows = ? WHERE uid = ?", [message, action])
+def action_before(db: Connection, session: int, id: int) -> str | None:
+    query = "SELECT uid FROM actions WHERE session = ? AND id < ? ORDER BY id DESC LIMIT 1"
+    uid: str | None = single(db.execute(query, [session, id]))
+    return uid
+
+
+def set_action(
+    db: Connection,
+    uid: str,
+    session: int,
+    target: str,
+    failed: bool | None,
+    excerpt: str,
+    follows: int,
+) -> None:
+    db.execute(
+        "UPDATE actions SET (session, target, failed, excerpt, follows) = (?, ?, ?, ?, ?) "
+        "WHERE uid = ?",
+        [session, target, failed, excerpt, follows, uid],
+    )
+
+
+def set_message(db: Connection, id: int, turn: int, said: Message) -> None:
+    """All but its text."""
+    query = "UPDATE messages SET turn = ?, role = ?, kind = ?, author = ?, time = ? WHERE id = ?"
+    db.execute(query, [turn, said.role, said.kind, said.author, said.time, id])
+    passages = "SELECT id FROM passages WHERE message = ?"
+    db.execute(
+        f"UPDATE items SET turn = ?, time = ? WHERE id IN ({passages})", [turn, said.time, id]
+    )
+
+
+def clear_sources(db: Connection, memory: int, keep: Iterable[int]) -> None:
+    """With the quotes, but for those from these messages."""
+    listed = as_list(keep)
+    for table in ("sources", "quotes"):
+        query = f"DELETE FROM {table} WHERE memory = ? AND message NOT IN {LIST}"
+        db.execute(query, [memory, listed])
 
 
 def set_refined(db: Connection, message: int, refined: int) -> None:

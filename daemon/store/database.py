@@ -96,6 +96,12 @@ class Database:
         if not bookkeeping:
             self.on_commit()
 
+    def note_change(self) -> None:
+        """For a write that was begun as bookkeeping, and turned out to be more."""
+        with self._write_lock:
+            self.generation += 1
+        self.on_commit()
+
     def compact(self) -> None:
         """Rewrite the index, the file and the log, which leaves no trace of deleted rows."""
         with self.write(durable=True) as db:

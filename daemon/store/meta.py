@@ -5,6 +5,8 @@ from typing import Any
 from .database import Connection, single
 
 TO_SCRUB = "text to scrub"  # deleted text may linger in the files and the backups
+ERASURES = "erasures"  # how many were carried out
+LINK = "link"  # while a folder is linked, the terms on which it is; the triggers look at it
 
 
 def get(db: Connection, key: str, default: Any = None) -> Any:

@@ -80,6 +80,11 @@ class Forgotten:
         self._texts: dict[str | None, list[Tombstone]] = defaultdict(list)
         self._learn(tombstones)
 
+    def __contains__(self, stone: Tombstone) -> bool:
+        if stone.of == "text":
+            return stone in self._texts.get(stone.scope, ())
+        return self._ids.get((stone.of, stone.digest)) in (1, stone.version)
+
     def covers_message(self, uid: str) -> bool:
         return bool(self._ids) and (
             ("message", _digest(uid)) in self._ids
@@ -130,8 +135,8 @@ class Forgotten:
         for stone in tombstones:
             if stone.of == "text":
                 self._texts[stone.scope].append(stone)
-            else:
-                self._ids.setdefault((stone.of, stone.digest), stone.version)
+            elif stone not in self:
+                self._ids[stone.of, stone.digest] = stone.version
 
 
 class Tombstones(Forgotten):
@@ -154,7 +159,9 @@ class Tombstones(Forgotten):
                     except ValidationError:  # cut short by a crash, and never acknowledged
                         continue
 
-    def add(self, tombstones: Collection[Tombstone]) -> None:
+    def add(self, given: Iterable[Tombstone]) -> None:
+        if not (tombstones := [stone for stone in dict.fromkeys(given) if stone not in self]):
+            return
         lines = "".join(f"\n{stone.model_dump_json(exclude_defaults=True)}" for stone in tombstones)
         with self._path.open("a", encoding="utf-8") as file:
             file.write(lines)

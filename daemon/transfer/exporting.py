@@ -71,62 +71,62 @@ def _tombstones(tombstones: Tombstones, _: Connection, after: int) -> Page:
 
 
 def _sessions(db: Connection, after: int) -> Page:
-    return [
-        (
-            one.id,
-            one.id,
-            SessionRecord(
-                id=one.uid,
-                scope=scopes.name_of(db, one.scope),
-                client=one.client,
-                cwd=one.cwd,
-                branch=one.branch,
-                unsummarized_from=one.unsummarized_from,
-            ),
-        )
-        for one in sessions.after(db, after, PAGE)
-    ]
+    return [(one.id, one.id, session_record(db, one)) for one in sessions.after(db, after, PAGE)]
 
 
 def _messages(db: Connection, after: int) -> Page:
     return [
-        (
-            one.id,
-            one.session,
-            MessageRecord(
-                session=session.uid,
-                scope=scopes.name_of(db, one.scope),
-                id=one.message.id,
-                turn=one.turn,
-                role=one.message.role,
-                kind=one.message.kind,
-                author=one.message.author,
-                time=_time(one.message.time),
-                extracted=one.extracted,
-                refined=one.refined,
-                text=one.message.text,
-            ),
-        )
+        (one.id, one.session, message_record(db, one, session))
         for one in messages.after(db, after, PAGE)
         if (session := sessions.get(db, one.session))
     ]
 
 
 def _actions(db: Connection, after: int) -> Page:
-    return [
-        (id, session, ActionRecord.model_validate(action | {"time": _time(action["time"])}))
-        for id, session, action in carrying.actions_after(db, after, PAGE)
-    ]
+    found = carrying.actions_after(db, after, PAGE)
+    return [(id, session, action_record(action)) for id, session, action in found]
 
 
 def _memories(db: Connection, after: int) -> Page:
     return [
-        (one.id, 0 if one.origin == "manual" else one.session_id or 0, _memory(db, one))
+        (one.id, 0 if one.origin == "manual" else one.session_id or 0, memory_record(db, one))
         for one in listing.memories_after(db, after, PAGE)
     ]
 
 
-def _memory(db: Connection, item: items.Memory) -> MemoryRecord:
+def session_record(db: Connection, part: sessions.Stored) -> SessionRecord:
+    return SessionRecord(
+        id=part.uid,
+        scope=scopes.name_of(db, part.scope),
+        client=part.client,
+        cwd=part.cwd,
+        branch=part.branch,
+        unsummarized_from=part.unsummarized_from,
+    )
+
+
+def message_record(db: Connection, stored: messages.Stored, part: sessions.Stored) -> MessageRecord:
+    said = stored.message
+    return MessageRecord(
+        session=part.uid,
+        scope=scopes.name_of(db, stored.scope),
+        id=said.id,
+        turn=stored.turn,
+        role=said.role,
+        kind=said.kind,
+        author=said.author,
+        time=_time(said.time),
+        extracted=stored.extracted,
+        refined=stored.refined,
+        text=said.text,
+    )
+
+
+def action_record(fields: Json) -> ActionRecord:
+    return ActionRecord.model_validate(fields | {"time": _time(fields["time"])})
+
+
+def memory_record(db: Connection, item: items.Memory) -> MemoryRecord:
     status, successor = memories.own_status(db, item.id)
     own = {name: getattr(item, name) for name in _MEMORY_FIELDS & MemoryRecord.model_fields.keys()}
     for name in ("last_said", "last_used", "changed", "expires"):

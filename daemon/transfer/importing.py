@@ -46,8 +46,7 @@ def import_any(eraser: Eraser, admission: Admission, path: Path, mine: bool, par
 
 def _import_ours(eraser: Eraser, admission: Admission, path: Path, found: Survey) -> Json:
     with eraser.database.changing:
-        known = set(eraser.tombstones.read())
-        eraser.tombstones.add([one for one in dict.fromkeys(found.tombstones) if one not in known])
+        eraser.tombstones.add(found.tombstones)
         eraser.finish()
     merge = Merge(admission, found)
     for batch in _batches(read_records(path)):

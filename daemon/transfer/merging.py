@@ -1,18 +1,17 @@
 """How each record of an export joins what is already stored."""
 
 from collections import Counter, defaultdict
-from datetime import datetime
-from typing import Any
 
-from ...tasks.records import Action, Message, Session, Statement
+from ...tasks.records import Message, Statement
 from ..capture.admission import Admission
 from ..capture.intake import add_message
 from ..memories.saving import uid_for
 from ..store import actions, carrying, items, memories, messages, scopes, sessions, statistics
 from ..store.database import Connection
-from ..store.items import Memory, Position
+from ..store.items import Memory
 from .exporting import versions
 from .format import ActionRecord, MemoryRecord, MessageRecord, Record, SessionRecord
+from .rows import add_action, add_quotes, ensure_part, message_named, position_of, seconds, standing
 from .survey import Survey
 
 
@@ -70,15 +69,10 @@ class Merge:
     def _session(self, db: Connection, uid: str, scope: str | None) -> sessions.Stored | None:
         parts = self._sessions.get(uid, {})
         theirs = parts.get(scope) if scope else next(iter(parts.values()), None)
-        if theirs is None:
-            return None
-        position = Position(self._scope(db, theirs.scope), None, 0, 0)
-        branch = theirs.branch and self._admission.of(db, theirs.branch, position)
-        session = Session(uid, theirs.client, theirs.cwd, branch=branch)
-        return sessions.ensure(db, session, position.scope)
+        return theirs and ensure_part(self._admission, db, theirs, self._scope(db, theirs.scope))
 
     def _add_message(self, db: Connection, record: MessageRecord) -> None:
-        if (ours := _message(db, record.session, record.id)) is None and (
+        if (ours := message_named(db, record.session, record.id)) is None and (
             session := self._session(db, record.session, record.scope)
         ):
             time = record.time.timestamp()
@@ -97,22 +91,13 @@ class Merge:
     def _add_action(self, db: Connection, record: ActionRecord) -> None:
         if self._admission.tombstones.covers_message(record.id) or actions.with_uid(db, record.id):
             return
-        if (session := self._session(db, record.session, record.scope)) is None:
-            return
-        position = Position(session.scope, session.id, 0, record.time.timestamp())
-        if target := self._admission.of(db, record.target, position):
-            excerpt = self._admission.of(db, record.excerpt, position) or ""
-            action = Action(record.id, record.kind, target, position.time)
-            actions.add(db, session.id, action, excerpt)
-            if record.failed is not None:
-                actions.set_outcome(db, record.id, record.failed, excerpt)
-            before = _message(db, record.session, record.follows or "")
-            carrying.set_follows(db, record.id, before.id if before else 0)
+        if session := self._session(db, record.session, record.scope):
+            add_action(self._admission, db, session, record)
 
     def _add_memory(self, db: Connection, record: MemoryRecord) -> None:
-        sources = [one for source in record.sources if (one := _message(db, *source))]
+        sources = [one for source in record.sources if (one := message_named(db, *source))]
         altered = any(session in self._altered_sessions for session, _ in record.sources)
-        position = self._position(db, record, sources)
+        position = position_of(db, record, self._scope(db, record.scope), sources)
 
         def clean(text: str | None) -> str | None:
             return self._admission.of(db, text or "", position)
@@ -126,7 +111,7 @@ class Merge:
         if record.origin != "manual" and (is_unfounded or (altered and record.type == "summary")):
             return
         tags = tuple(filter(None, map(clean, record.tags)))
-        columns = _standing(record) | {
+        columns = standing(record) | {
             "edited": self._is_edited(record),
             "former_text": clean(record.former_text),
         }
@@ -150,19 +135,8 @@ class Merge:
             memories.update(db, id := ours.id, status="superseded", traced=False)
         else:
             return self._link_predecessors(db, record.uid, ours.id)
-        _add_quotes(db, id, record)
+        add_quotes(db, id, record)
         self._link(db, id, record)
-
-    def _position(
-        self, db: Connection, record: MemoryRecord, sources: list[messages.Stored]
-    ) -> Position:
-        scope, time = self._scope(db, record.scope), record.time.timestamp()
-        if sources:
-            said = sources[-1 if record.type == "summary" else 0]
-            return Position(scope, said.session, said.turn, time)
-        parts = sessions.parts(db, record.session or "")
-        part = min(parts, key=lambda part: part.scope != scope, default=None)
-        return Position(scope, part.id if part else None, 0, time)
 
     def _is_edited(self, record: MemoryRecord) -> bool:
         """Version 1 does not say, but an extracted memory's uid was made from its first text."""
@@ -188,7 +162,7 @@ class Merge:
 def _takes_over(record: MemoryRecord, ours: Memory) -> bool:
     """A person's later change does, and so does an LLM's summary over a local one."""
     is_local_summary = ours.type == "summary" and ours.origin == "assistant" and not ours.is_curated
-    is_later = (_seconds(record.changed) or 0) > ours.changed + 0.001
+    is_later = (seconds(record.changed) or 0) > ours.changed + 0.001
     return is_later or (is_local_summary and record.origin == "llm")
 
 
@@ -197,33 +171,6 @@ def _tells_of_a_change(db: Connection, record: MemoryRecord, ours: Memory) -> bo
     status, successor = memories.own_status(db, ours.id)
     return (
         record.status == "superseded"
-        and ours.changed <= (_seconds(record.changed) or 0) + 0.001
+        and ours.changed <= (seconds(record.changed) or 0) + 0.001
         and (status == "active" or (status == "superseded" and successor is None))
     )
-
-
-def _add_quotes(db: Connection, id: int, record: MemoryRecord) -> None:
-    """Only words that their message still holds here."""
-    for session, message, text in record.quotes:
-        if (said := _message(db, session, message)) and text in said.message.text:
-            memories.keep_quotes(db, id, [(said.id, text)])
-
-
-def _standing(record: MemoryRecord) -> dict[str, Any]:
-    plain = {"status", "origin", "importance", "confidence", "pinned", "times_said", "access_count"}
-    return record.model_dump(include=plain | {"suggested", "activities", "dismissals"}) | {
-        "superseded_by": None,
-        "last_said": _seconds(record.last_said or record.time),
-        "last_used": _seconds(record.last_used or record.time),
-        "changed": _seconds(record.changed) or 0,
-        "expires": _seconds(record.expires),
-    }
-
-
-def _seconds(time: datetime | None) -> float | None:
-    return time.timestamp() if time else None
-
-
-def _message(db: Connection, session: str, uid: str) -> messages.Stored | None:
-    parts = {part.id for part in sessions.parts(db, session)}
-    return next((one for one in messages.with_uid(db, uid) if one.session in parts), None)

@@ -288,6 +288,9 @@ def test_every_column_of_text_is_erased_or_holds_nothing_that_was_said(tmp_path)
         "notes": "path signature",
         "windows": "session",
         "endings": "session",
+        "touched": "key",
+        "shared": "key revisions checksums",
+        "parcels": "path host",
     }
     Database(tmp_path / "new.db").close()
     with contextlib.closing(sqlite3.connect(tmp_path / "new.db")) as db:

@@ -17,6 +17,16 @@ from .shapes import item_json
 
 EXAMPLES = 10
 PREVIEWED, PREVIEWED_LENGTH = 200, 1000
+WOULD_TRAVEL = "It goes from the linked folder too, and from every linked machine."
+TRAVELS = "It has gone from the linked folder, and goes from each other machine when that syncs."
+WILL_TRAVEL = (
+    "The linked folder could not be reached, so the text goes from there, and from the other "
+    "machines, only when it is back."
+)
+UNREAD = (
+    "Some files in the linked folder could not be read, and may still hold the text. "
+    "`claude-mem status` names them."
+)
 
 
 def forget(
@@ -69,6 +79,7 @@ def _target(
     if sum(given) > 1 or not (any(given) or cwd):
         raise MemError("bad_request", "Give one of `cwd`, `scope`, `session` and `all`.")
     app.finish_capture()  # what is on disk but unread has to go too
+    app.exchange_now()
     if every:
         return None
     name = scope_name(app, scope if session is None else f"session:{session}", cwd)
@@ -101,7 +112,19 @@ def _erase(
         "actions": plan.count_actions(),
         "where": where,
         "examples": examples,
+        "note": _tell_the_others(app, dry_run),
     } | ({"preview": _preview(plan)} if dry_run else {})
+
+
+def _tell_the_others(app: App, dry_run: bool) -> str:
+    """Returns how far the erasure reaches."""
+    if app.exchange.link is None:
+        return ""
+    if dry_run:
+        return WOULD_TRAVEL
+    if not app.exchange_now():
+        return WILL_TRAVEL
+    return UNREAD if app.exchange.receiver.faults() else TRAVELS
 
 
 def _preview(plan: Plan) -> Json:

@@ -18,6 +18,7 @@ from ...store import actions, embeddings, files, memories, messages, sessions, s
 from ...store.database import Connection
 from ...store.requirements import require_sqlite
 from ..app import App
+from .link import link_json
 from .shapes import iso
 
 SHOWN_FAILURES = 10
@@ -64,7 +65,7 @@ def status(app: App, acknowledge: bool = False) -> Json:
         "failed": len(failed),
         "jobs": jobs,
         "downloads": Prepare(app.database, app.settings, app.models).downloads(),
-        "last_job": iso(max(queue.last_progress for queue in app.queues)),
+        "last_job": iso(max(queue.last_progress for queue in (app.queue, app.slow_queue))),
         "skipped_lines": skipped,
         "unread": unread,
         "problems": problems,
@@ -79,6 +80,7 @@ def status(app: App, acknowledge: bool = False) -> Json:
         "folders": [
             {"path": path, "exists": os.path.isdir(path)} for path in app.watcher.folders()
         ],
+        "link": link_json(app),
         "config": str(app.paths.config),
         "database": str(app.database.path),
         "sqlite": require_sqlite(),
@@ -103,6 +105,7 @@ def sync(
         app.backups.recovery.close_if_seen()
         app.watcher.scan()
         app.deferred.settle()
+        app.exchanging.ask()
         for queue in app.queues:
             queue.try_again()
     deadline = time.monotonic() + wait

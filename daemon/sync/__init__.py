@@ -1,0 +1,1 @@
+"""Sync through a linked folder. docs/sync.md says how it works."""
