@@ -5,20 +5,24 @@ It has no labels, which would be in the wrong language for somebody.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .records import Message, Statement
 from .text.prose import finished, shortened
 from .text.sentences import sentence_spans
 from .text.terms import terms
-from .work.progress import Progress, Step, progress
+from .work import commits
+from .work.outline import asks
+from .work.progress import Progress, progress
 
 VERSION = 2
 LONGEST_SUMMARY = 900  # characters
 LONGEST_REQUEST, LONGEST_SENTENCE = 130, 190
-MOST_STEPS, MOST_POINTS = 2, 4
-LEAST_NEW = 0.4  # the share of the outcome's words that no memory holds
+MOST_COMMITS = 3
+# Steps, and points for each, from the fullest telling to the barest.
+SIZES = ((4, 5), (4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (3, 1), (2, 1), (1, 1))
+LEAST_NEW = 0.4  # the share of its words that makes a text worth telling
 IMPORTANCE = 0.4
 
 _CLAUSE = re.compile(r".+?(?:[,;] |[，、]|\Z)", re.DOTALL)
@@ -32,14 +36,14 @@ def summarize(
     `changes` are the times at which files were changed.
     """
     work = progress(messages, changes)
-    best = sorted(work.steps, key=lambda step: -step.merit)[:MOST_STEPS]
-    steps = [step for step in work.steps if step in best]
-    remembered = {term for memory in memories for term in terms(memory.text)}
-    outcome = {term for step in steps for text in step.report for term in terms(text)}
-    if len(outcome - remembered) <= LEAST_NEW * len(outcome):
+    outcome = " ".join(text for step in work.steps for text in step.report)
+    if not _is_new(outcome, [memory.text for memory in memories]):
         return None
-    texts = (_told(work, steps, points) for points in range(MOST_POINTS, 0, -1))
-    text = next((text for text in texts if len(text) <= LONGEST_SUMMARY), _told(work, best[:1], 1))
+    made = [one for said in messages if said.kind == "commit" and (one := commits.read(said.text))]
+    subjects = list(dict.fromkeys(one.subject for one in made))[-MOST_COMMITS:]
+    for steps, points in SIZES:
+        if len(text := _told(work, subjects, steps, points)) <= LONGEST_SUMMARY:
+            break
     return Statement(text, "summary", IMPORTANCE)
 
 
@@ -59,20 +63,32 @@ def without_choice(message: Message, choice: str) -> Message:
     return replace(message, text="".join(kept))
 
 
-def _told(work: Progress, steps: Sequence[Step], points: int) -> str:
+def _told(work: Progress, subjects: Sequence[str], most: int, points: int) -> str:
     """Each request in quotation marks, with an arrow to what came of it."""
+    *earlier, final = work.steps
+    best = sorted(earlier, key=lambda step: -step.merit)[: most - 1]
     is_asked = work.goal in [work.unanswered, *(step.request for step in work.steps)]
     told = [_sentence(work.goal)] if work.goal and not is_asked else []
-    for step in steps:
+
+    def add(texts: Iterable[str]) -> None:
+        for text in texts:
+            if _is_new(text, told):
+                told.append(_sentence(text))
+
+    for step in [*(step for step in earlier if step in best), final]:
         told += [_quoted(step.request)] if step.request else []
-        told += map(_sentence, step.report[:points])
-    final = work.steps[-1] if work.steps[-1] not in steps else None
-    told += (
-        [_quoted(final.request), *map(_sentence, final.report[: min(points, 2)])] if final else []
-    )
-    told += [_sentence(text) for text in dict.fromkeys((work.latest, work.open)) if text]
+        told += map(_sentence, step.report[:1])
+        add(step.report[1:points])
+    add([*subjects[-most:], work.latest])
+    # A question is open though it uses the report's words.
+    told += [_sentence(work.open)] if asks(work.open) or _is_new(work.open, told) else []
     told += [f"{_quoted(work.unanswered)} ?"] if work.unanswered else []
     return re.sub(r"(?<=[。！？]) ", "", " ".join(told))
+
+
+def _is_new(text: str, known: Iterable[str]) -> bool:
+    words = set(terms(text))
+    return len(words.difference(*map(terms, known))) > LEAST_NEW * len(words)
 
 
 def _quoted(request: str) -> str:

@@ -1,31 +1,28 @@
 """Extraction and change: python -m benchmarks.memories DATA"""
 
-import sys
+import argparse
 import time
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.harness import CACHE, DAY, Home, Transcript
-from benchmarks.memories import changes, labelled, memorycode
-from claude_mem.tasks.extract import extract
-from claude_mem.tasks.models.classifier import Classifier
+from benchmarks.harness import DAY, Home, Transcript
+from benchmarks.memories import changes, histories, memorycode, samples
+from benchmarks.replay.history import History, is_set_aside, names
+from benchmarks.replay.measures import Replay, score
 
 
-def extraction(data: Path) -> None:
-    """Without the daemon, so only what is said again in the same words is merged."""
-    classifier, said = Classifier(CACHE / "claude-mem/models"), set()
-    kept, suggested, lasting = [], [], []
-    for prompt in labelled.of_histories(data, set_aside=True):
-        found = extract(prompt.message, prompt.before, classifier)
-        new = [one for one in found if (prompt.project, one.text.lower()) not in said]
-        said.update((prompt.project, one.text.lower()) for one in found)
-        if not prompt.unsure:
-            kept.append(any(not one.suggested for one in new))
-            suggested.append(bool(new))
-            lasting.append(bool(prompt.lasting))
-    _print_f1("histories set aside", kept, lasting)
-    _print_f1("the same, with suggestions", suggested, lasting)
+def extraction(data: Path, for_judging: Path | None) -> None:
+    loaded, found = [], []
+    for name in filter(is_set_aside, names(data)):
+        with Home() as home:
+            home.configure(reranker_model="", backups=0)
+            loaded.append(histories.load(History.load(data, name), home))
+            found += samples.of(home, loaded[-1].memories)
+    _print_f1("histories set aside", loaded)
+    _print_f1("the same, with suggestions", list(map(_with_suggestions, loaded)))
+    if for_judging:
+        samples.write(found, for_judging)
 
 
 def change_pairs(data: Path) -> None:
@@ -75,11 +72,20 @@ def _write(home: Home, project: str, turns: list[tuple[str, str]], days_ago: int
     )
 
 
-def _print_f1(name: str, kept: Sequence[bool], lasting: Sequence[bool]) -> None:
-    right = sum(one and other for one, other in zip(kept, lasting, strict=True))
+def _with_suggestions(replay: Replay) -> Replay:
+    return replace(replay, memories=[one | {"suggested": False} for one in replay.memories])
+
+
+def _print_f1(name: str, loaded: list[Replay]) -> None:
+    scores = score(loaded)
+    kept, lasting, changed = (
+        scores[measure] for measure in ("Extraction precision", "Extraction recall", "Changed")
+    )
+    right = sum(kept)
     print(
-        f"Extraction, {name}: F1 {2 * right / (sum(kept) + sum(lasting)):.2f},"
-        f" precision {_share(right, sum(kept))}, recall {_share(right, sum(lasting))}"
+        f"Extraction, {name}: F1 {2 * right / (len(kept) + len(lasting)):.2f},"
+        f" precision {_share(right, len(kept))}, recall {_share(right, len(lasting))},"
+        f" changes found {sum(changed)} of {len(changed)}"
     )
 
 
@@ -88,5 +94,19 @@ def _share(part: int, whole: int) -> str:
 
 
 if __name__ == "__main__":
-    for benchmark in (extraction, change_pairs, memory_code):
-        benchmark(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=("histories", "pairs", "memorycode"))
+    parser.add_argument(
+        "--samples",
+        type=Path,
+        metavar="FOLDER",
+        help="write random memories and summaries of the set-aside histories there, for a judge",
+    )
+    options = parser.parse_args()
+    if options.only in (None, "histories"):
+        extraction(options.data, options.samples)
+    if options.only in (None, "pairs"):
+        change_pairs(options.data)
+    if options.only in (None, "memorycode"):
+        memory_code(options.data)

@@ -85,7 +85,12 @@ AGAINST = [
     "不要{1}",
     "以後別再{1}",
 ]
-REASONS = [", because it saves time", ", the team depends on it", " since CI expects it"]
+REASONS = [
+    ", because it saves time",
+    ", the team depends on it",
+    " since CI expects it",
+    " because we need the speed",
+]
 NAMED = ["function", "method", "variable", "class", "argument", "attribute", "table", "branch"]
 # In braces: what is named, start or end, prefix or suffix, and the affix.
 AFFIXED = [
@@ -133,9 +138,33 @@ def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | 
 def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
     jobs, settings = (rows(EXAMPLES / name, "|") for name in ("rivals.txt", "settings.txt"))
     habits = rows(EXAMPLES / "habits.txt", "|")
-    kinds = [(_choices, jobs), (_settings, settings), (_rules, habits), (_names, NAMED)]
-    for compose, parts in random.choices(kinds, [14, 6, 3, 1.5], k=count):
+    kinds = [
+        (_choices, jobs, 14),
+        (_rivals, jobs, 18),
+        (_settings, settings, 5),
+        (_rules, habits, 3),
+        (_names, NAMED, 1),
+    ]
+    for compose, parts, _ in random.choices(kinds, [often for *_, often in kinds], k=count):
         yield compose(random, parts)
+
+
+def _rivals(random: Random, jobs: list[list[str]]) -> Pair:
+    """Only the two names tell whether these compete. The best known come first in each list."""
+
+    def choices(job: list[str]) -> list[str]:
+        names = job[2].split(",")
+        return random.sample(names[: random.choice([3, len(names)])], 2)
+
+    job, other = random.choices(jobs, [job[2].count(",") for job in jobs], k=2)
+    (old, new), (apart, _) = choices(job), choices(other)
+    first = random.choice(BARE * 2 + SWITCHED[:2]).format(old)
+    if first.isascii() and random.random() < 0.15:
+        first += random.choice(REASONS)
+    then = random.choice(SWITCHED[:6] * 2 + BARE[:3])
+    if other is job or random.random() < 0.5:
+        return "replaces", first, then.format(new)
+    return "both", first, then.format(apart)
 
 
 def _choices(random: Random, jobs: list[list[str]]) -> Pair:
@@ -162,7 +191,8 @@ def _choices(random: Random, jobs: list[list[str]]) -> Pair:
             *[("both", first, said(SWITCHED, apart, other, former))] * 3,
             ("both", first, said(BARE + CHOSEN, apart, other)),
             ("both", f"{part[0]} uses {old}", f"{part[1]} {random.choice(['', 'now '])}uses {new}"),
-            ("replaces", f"{part[0]} uses {old}", f"{part[0]} now uses {new}"),
+            *[("replaces", f"{part[0]} uses {old}", f"{part[0]} now uses {new}")] * 2,
+            ("both", f"{job[1]}用 {old}", f"{other[1]}改用 {apart} 了"),
             ("both", f"{job[1]}用 {old}", f"{other[1]}换成 {new} 了"),
             ("both", f"The tests use {old}", said(SWITCHED[:6], new, job)),
             ("repeats", said(CHOSEN, old, job), said(BARE + CHOSEN[:5], old, job)),

@@ -15,7 +15,7 @@ import torch
 from benchmarks.harness import CACHE
 from benchmarks.memories import labelled
 from benchmarks.memories.calibration import phrase_weights, sign_weights
-from benchmarks.memories.network import Network, export, train
+from benchmarks.memories.network import Network, export, train, weights_in
 from benchmarks.memories.teaching import Course, is_left_out, written_sentences
 from claude_mem.tasks.extract import judge
 from claude_mem.tasks.models.cache import prepare
@@ -28,14 +28,17 @@ PASSES, LAST_PASSES = 4, 3
 LAST_RATE = 0.7
 
 
-def fit(data: Path, share: float | None) -> None:
+def fit(data: Path, share: float | None, further: bool) -> None:
     random.seed(0)
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
-    prompts = labelled.for_fitting(data)
+    prompts, network = labelled.for_fitting(data), Network()
+    if further:
+        network.take(weights_in(WEIGHTS))
+        train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
+        return export(network, words, WEIGHTS)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
-    network = Network()
     train(network, Course(others, share or 1), words, PASSES)
     with tempfile.TemporaryDirectory() as scratch:
         export(network, words, weights := Path(scratch, WEIGHTS.name))
@@ -51,7 +54,11 @@ def fit(data: Path, share: float | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument(
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument(
         "--share", type=float, help="only measure, with this share of the written examples"
+    )
+    how.add_argument(
+        "--further", action="store_true", help="only the last passes, from the shipped weights"
     )
     fit(**vars(parser.parse_args()))

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from benchmarks.replay.history import SET_ASIDE
 from claude_mem.tasks.formats import read_transcript
 from claude_mem.tasks.records import Message
 
-SET_ASIDE = ("chkit", "agentv", "monodreams", "meow", "FLITS")
 CONTEXT = 6
 
 
@@ -29,10 +29,10 @@ def for_fitting(data: Path) -> list[Prompt]:
     return list({prompt.message.text.lower(): prompt for prompt in prompts}.values())
 
 
-def of_histories(data: Path, set_aside: bool = False) -> Iterator[Prompt]:
+def of_histories(data: Path) -> Iterator[Prompt]:
     for file in sorted((data / "histories").glob("*.jsonl.xz")):
         project = file.name.removesuffix(".jsonl.xz")
-        if _is_set_aside(project) != set_aside:
+        if _is_set_aside(project):
             continue
         labels = {}
         for label in _lines(data / f"histories/labels/{project}.jsonl"):

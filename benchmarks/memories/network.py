@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
@@ -38,6 +39,9 @@ class Network(nn.Module):
         nn.init.normal_(self.marks.weight, std=0.01)
         self.heads = nn.Linear(2 * width, heads.ACTIVITY.start + len(heads.ACTIVITIES))
 
+    def take(self, weights: dict[str, torch.Tensor]) -> None:
+        self.load_state_dict({name: weights[name] for name in self.state_dict()})
+
     def forward(self, words: torch.Tensor, sides: torch.Tensor) -> torch.Tensor:
         # Each word of a pair is told its side, and how nearly the other side has it too.
         unit = functional.normalize(words, dim=-1)
@@ -50,6 +54,18 @@ class Network(nn.Module):
         ).last_hidden_state
         mean = (states * present[..., None]).sum(1) / present.sum(1, keepdim=True)
         return self.heads(torch.cat([states[:, 0], mean], -1))
+
+
+def weights_in(file: Path) -> dict[str, torch.Tensor]:
+    """What `export` wrote, by the network's own names."""
+    graph = onnx.load(file).graph
+    found = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "MatMulInteger":
+            layer = ".".join(node.name.split("/")[1:-1])
+            stored = node.input[1].removesuffix("quantized")
+            found[f"{layer}.weight"] = (found[f"{stored}quantized"] * found[f"{stored}scale"]).T
+    return found
 
 
 def train(network: Network, course: Course, words: Words, passes: int, rate: float = 1) -> None:

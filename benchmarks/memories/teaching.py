@@ -15,20 +15,32 @@ from benchmarks.memories.composed import composed_pairs, composed_sentences
 from benchmarks.memories.labelled import Prompt
 from benchmarks.memories.written import EXAMPLES, rows
 from claude_mem.tasks.models.classifier import TYPES
-from claude_mem.tasks.text.prose import length, own_sentences, shortened
+from claude_mem.tasks.text.prose import is_chinese, length, own_sentences, shortened
 from claude_mem.tasks.text.terms import terms
 
 # For each pass.
 REAL_NEGATIVES = 2000
 COMPOSED_SENTENCES = 600
-COMPOSED_PAIRS = 2600
+COMPOSED_PAIRS = 4500
 BURIED_RULES = 200
+INTRODUCED = 300
 NUMBERED_PAIRS = 120
 REAL_PAIRS = 200
 MISMATCHED_PAIRS = 300
+UNRELATED_PAIRS = 400
 WRITTEN_SENTENCES = 0.45  # of them all
 
 UNSURE = 0.6  # what is taught of a prompt that could go either way
+
+# Openings that change nothing, and those that ask for something to be kept.
+REMARKING = {
+    True: ["FYI {}", "Important: {}", "Heads up, {}", "Note: {}", "By the way, {}", "Also, {}"],
+    False: ["注意：{}", "对了，{}", "提醒一下，{}", "重要：{}"],
+}
+REMINDING = {
+    True: ["Remember that {}", "remember {}", "Please remember: {}", "Can you remember that {}?"],
+    False: ["记住{}", "记住，{}", "請記住：{}", "帮我记一下，{}"],
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,8 @@ class Course:
                 for written in (written_sentences(), written_pairs())
             )
         )
+        first_tries = {text for *_, text in rows(EXAMPLES / "first_tries.tsv")}
+        self._first_tries = [one for one in self._sentences if one.text in first_tries]
         real = {one.text.lower(): one for prompt in prompts for one in real_sentences(prompt)}
         self._positives = [one for one in real.values() if one.lasts]
         self._negatives = [one for one in real.values() if not one.lasts]
@@ -67,6 +81,7 @@ class Course:
         )
         examples = [
             *self._random.sample(self._sentences, round(WRITTEN_SENTENCES * len(self._sentences))),
+            *self._first_tries,
             *self._positives,
             *(one for one in self._positives if one.lasts == 1),  # twice, as they are few
             *(self._negatives[at] for at in chosen),
@@ -75,7 +90,9 @@ class Course:
                 for type, activity, text in composed_sentences(self._random, COMPOSED_SENTENCES)
             ),
             *self._buried(),
+            *self._introduced(),
             *self._mismatched(),
+            *self._unrelated(),
             *self._numbered(),
             *self._with_another_subject(),
             *self._random.sample(self._neighbours, min(REAL_PAIRS, len(self._neighbours))),
@@ -99,6 +116,15 @@ class Course:
             joint = self._random.choice([", ", ", and ", ", also ", " - ", ", but "])
             yield replace(one, text=request + joint + one.text, activities=None)
 
+    def _introduced(self) -> Iterator[Example]:
+        short = [one for one in self._sentences if length(one.text) < 10]
+        plain = [one for one in short if one.text.isascii() or is_chinese(one.text)]
+        for one in self._random.choices(plain + 5 * self._first_tries, k=INTRODUCED):
+            openings = REMINDING if one.lasts and self._random.random() < 0.5 else REMARKING
+            opening = self._random.choice(openings[one.text.isascii()])
+            text = re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), one.text)
+            yield replace(one, text=opening.format(text.rstrip(".。")))
+
     def _mismatched(self) -> Iterator[Example]:
         """A change to one thing leaves the others alone."""
         changes = [pair for pair in self._pairs if pair.relation == "replaces"]
@@ -106,6 +132,15 @@ class Course:
             one, other = self._random.choice(self._pairs), self._random.choice(changes)
             if set(terms(one.text + " " + one.later)).isdisjoint(terms(other.text)):
                 yield Example(one.text, other.later, relation="both")
+
+    def _unrelated(self) -> Iterator[Example]:
+        """Or else any two sentences in real users' wording pass for a repeat."""
+        real = self._positives + self._random.sample(self._negatives, len(self._positives))
+        short = [one.text for one in real if length(one.text) < 22]
+        for _ in range(UNRELATED_PAIRS):
+            one, other = self._random.sample(short, 2)
+            if len(set(terms(one)) & set(terms(other))) <= 1:
+                yield Example(one, other, relation="both")
 
     def _with_another_subject(self) -> Iterator[Example]:
         """A short change is none once the words that its two sides share are made to differ."""

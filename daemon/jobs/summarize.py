@@ -36,12 +36,16 @@ class Summarize:
             if session is None or session.unsummarized_from is None:
                 return
             first = session.unsummarized_from // STRETCH * STRETCH
-            stretch = messages.in_turns(db, id, first, first + STRETCH - 1)
+            last = first + STRETCH - 1
+            turns = messages.in_turns(db, id, first - 1, last)
+            # A prompt in a stretch's last turn is told with its answer, in the next.
+            stretch = [one for one in turns if one.turn >= first or one.message.role == "user"]
+            told = [one for one in stretch if one.turn < last or one.message.role != "user"]
             found = items.load_memories(db, memories.derived_from(db, (one.id for one in stretch)))
             part = [each.id for each in sessions.parts(db, session.uid)].index(id)
             changes = actions.times_of_changes(db, id)
             extracted = [one for one in found if one.type != "summary" and one.origin != "work"]
-            said = _without_outdated(db, stretch)
+            said = _without_outdated(db, told)
         known = [Statement(one.text, one.type) for one in extracted if not one.suggested]
         summary = summarize(said, known, changes)
         uid = uid_for(session.uid, f"summary {first}" + f" of part {part}" * bool(part))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..models.classifier import Classifier
 from ..records import Known, Statement, Verdict
 from ..text.sentences import sentences
-from ..text.terms import simplified, terms
+from ..text.terms import is_unspaced, simplified, terms
 
 LONGEST_CLAIM = 400  # a longer text says several things, and is only compared letter for letter
 MOST_COMPARED = 12
@@ -38,7 +38,7 @@ def reconcile(
         earlier, later = (memory, new) if memory.time <= time else (new, memory)
         relation = classifier.compare(earlier.text, later.text)
         may_replace = later.from_user or not earlier.from_user
-        if relation.repeats >= REPEATS and not _figures_differ(memory.text, new.text):
+        if relation.repeats >= REPEATS and _may_be_one(memory.text, new.text):
             # Merging keeps the old text, which would lose a reason given only now.
             if later is new and may_replace and memory.active and _adds_to(statement, memory):
                 fuller_than.append(memory)
@@ -89,9 +89,12 @@ def _is_claim(memory: Known) -> bool:
     return len(memory.text) <= LONGEST_CLAIM
 
 
-def _figures_differ(one: str, other: str) -> bool:
+def _may_be_one(one: str, other: str) -> bool:
+    """A merge loses the later wording, so it takes a shared word, where the scripts allow one."""
     first, second = (set(_FIGURE.findall(text)) for text in (one, other))
-    return bool(first - second and second - first)
+    if first - second and second - first:
+        return False
+    return is_unspaced(one) != is_unspaced(other) or not set(terms(one)).isdisjoint(terms(other))
 
 
 def _are_of_one_series(one: str, other: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .sentences import sentence_spans, sentences
+from .sentences import sentence_spans, whole_sentences
 from .terms import UNSPACED, UNSPACED_CHARACTER
 
 # People speak before and after what they paste, so the middle of a long message is not read.
@@ -12,11 +12,12 @@ HEAD, TAIL = 3000, 600
 _FENCED = re.compile(r"```.*?(```|\Z)|<([a-z][\w-]*)>.*?</\2>", re.DOTALL)
 _PASTED_LINE = re.compile(
     r"""^\s*([>$❯›⏺⎿●✓✔✗✅❌⚠|+{}\[\]<]|//|\#|@@|at\s\S+[(:]|File\s"|Traceback|\d+\s*[|→]|\d{4}-\d\d-\d\d)
-    |^\s*(\w*(Error|Exception)|ERROR|WARN(ING)?|INFO|DEBUG|FAIL(ED)?|error|warning|fatal|hint|npm\s\w+)\b[:!\s]\s*(?!mess|hand|code|log|page)
+    |^\s*((?![a-z])\w*(Error|Exception)|ERROR|WARN(ING)?|INFO|DEBUG|FAIL(ED)?|error|warning|fatal|hint|npm\s\w+)\b[:!\s]\s*(?!mess|hand|code|log|page)
     |[─-▟]|\S\s{5,}\S|[{}]\s*$|\);$|\w:\d+:\d+|^\s{4,}[^\s*\-\d]|\w@[\w-]+:[~/]""",
     re.VERBOSE,
 )
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)、]|\(\d\))\s*(?:\[[ x]\]\s*)?(?![\d*-])")
+_GAP = re.compile(r" {3,}|  (?![a-z])")  # a line break that was lost, and no slip of the thumb
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 
@@ -42,8 +43,8 @@ def own_sentences(text: str) -> list[Sentence]:
         listed = bool(_BULLET.match(line))
         found += [
             Sentence(piece.replace("**", ""), piece, number, after_paste, listed)
-            for part in _BULLET.sub("", line).removesuffix("\\").split("  ")
-            for piece in sentences(part)
+            for part in _GAP.split(_BULLET.sub("", line).removesuffix("\\"))
+            for piece in whole_sentences(part)
             if piece.strip("*")
         ]
     return found

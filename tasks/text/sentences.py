@@ -23,6 +23,19 @@ def sentences(text: str) -> list[str]:
     return [piece for start, end in sentence_spans(text) if (piece := text[start:end].strip())]
 
 
+def whole_sentences(line: str) -> list[str]:
+    """None ends within a piece of code, or with a quotation that it goes on from."""
+    found: list[str] = []
+    for start, end in sentence_spans(line):
+        last, piece = found[-1].rstrip() if found else "", line[start:end]
+        in_code = last.count("`") % 2 and "`" in line[start:]
+        if in_code or (last.endswith(("`", '"', ")")) and re.match("[a-z—–→(]", piece)):
+            found[-1] += piece
+        else:
+            found.append(piece)
+    return [piece.strip() for piece in found if piece.strip()]
+
+
 def sentence_spans(text: str) -> list[Span]:
     """Where each sentence or line starts and ends. Together they cover the text."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]

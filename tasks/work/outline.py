@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ..text.sentences import sentences
+from ..text.sentences import whole_sentences
 from ..text.terms import UNSPACED_CHARACTER, terms
 
 LONGEST_TEXT = 20_000
@@ -24,14 +24,7 @@ class Block:
 
     @property
     def sentences(self) -> list[str]:
-        """None ends within a piece of code."""
-        found: list[str] = []
-        for piece in sentences(self.text):
-            if found and found[-1].count("`") % 2:
-                found[-1] += f" {piece}"
-            else:
-                found.append(piece)
-        return found
+        return whole_sentences(self.text)
 
 
 def outline(text: str) -> list[Block]:

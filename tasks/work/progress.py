@@ -23,6 +23,7 @@ _ASIDE = ("title", "commit")
 # Claude Code asks for its recap under fixed headings.
 _RECAP_SECTION = r"(?ms)^[#* ]*\d+\. [* ]*{}[^\n:]*:?[* ]*(.*?)(?=^[#* ]*\d+\. |\n\n\S|\Z)"
 _PARTICULAR = re.compile(r"`|\d")
+_LONE_WORD = re.compile(r"[!-~]+")  # a command, a path or an id
 _PLAN_TITLE = re.compile(r"(?m)^# +(?:\w+[:：] *)?(.+)")
 
 
@@ -101,7 +102,7 @@ def _request(message: Message) -> str:
     if message.role != "user" or message.kind == "answer":
         return ""
     said = [sentence.text for sentence in own_sentences(unlinked(message.text))[:4]]
-    telling = [text for text in said if _tells(text)]
+    telling = [text for text in said if _tells(text) and not _LONE_WORD.fullmatch(text)]
     enough = 1 if telling and substance(telling[0]) >= 2 * TELLING else 2
     return _plan_title(message) or " ".join(telling[:enough])
 

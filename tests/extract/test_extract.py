@@ -74,6 +74,8 @@ def test_a_plain_statement_is_kept_in_its_own_words(said, text, types):
         "don't push yet",
         "The login page is broken again",
         "Keep that in mind going forward.",
+        "Remember that for next time.",
+        "Do you remember that we talked about the cache?",
         "let's go with the second",
         "把标题改成红色",
         "数据库是不是统一用 MySQL",
@@ -126,6 +128,11 @@ def test_an_errand_that_came_along_is_dropped(said, text):
         "图表以后都用 AntV，不用 ECharts 了。",
         "We decided to pin the compiler, because upgrades might break the build.",
         "Never run the seeder on staging. It breaks the demo accounts.",
+        "Store money as integer cents. Never as floats.",
+        "We chose Kafka over RabbitMQ. We need replay.",
+        "Don't ever pass a duration as a number. Use the `Duration` type instead.",
+        "金额一律用整数存，不要用浮点数。",
+        "Always run `git add ... && git commit ...` as one command.",
     ],
 )
 def test_a_statement_keeps_its_condition_and_its_reason(said, text):
@@ -137,8 +144,28 @@ def test_second_thoughts_leave_the_conclusion(said):
     assert [(memory.text, memory.suggested) for memory in found] == [("We'll go with SQS.", False)]
 
 
-def test_what_points_at_nothing_is_no_memory(said):
-    assert kept(said("It must never be deployed on Fridays.")) == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It must never be deployed on Fridays.",
+        "Always read this file before you write a component.",
+        "Let's go with your idea from now on.",
+    ],
+)
+def test_what_points_at_nothing_is_no_memory(said, text):
+    assert kept(said(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "memory"),
+    [
+        ("remember my name is Dana", "My name is Dana."),
+        ("Can you remember that the demo is at noon?", "The demo is at noon."),
+        ("记住我叫小王", "我叫小王。"),
+    ],
+)
+def test_what_the_user_asks_to_have_remembered_is(said, text, memory):
+    assert kept(said(text)) == [memory]
 
 
 def test_a_memory_is_short(said):

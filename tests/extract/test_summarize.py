@@ -67,6 +67,12 @@ def test_the_reply_after_files_were_changed_is_the_report():
     assert "could cache" not in summarize(messages, [], changes=[2.5]).text
 
 
+def test_a_commit_tells_what_the_replies_do_not():
+    made = aside("commit", "Drop the nightly cleanup job\n\nNobody ran it.\n\ncommit 1a2b3c4")
+    titled = [aside("title", "Large CSV exports"), EXPORT[0], made, EXPORT[1]]
+    assert "a time. Drop the nightly cleanup job. The PDF" in summarize(titled, []).text
+
+
 def test_a_request_with_no_answer_is_left_open():
     messages = [*EXPORT, Message("2", "user", "Now paginate the audit log screen", 2)]
     assert summarize(messages, []).text.endswith("“Now paginate the audit log screen” → ?")

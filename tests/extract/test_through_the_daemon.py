@@ -24,3 +24,42 @@ def test_a_choice_and_its_reversal_read_in_either_order(home, change, kept):
             "The tests use SQLite.": "active",
             kept: "active",
         }
+
+
+def test_complaints_waivers_and_second_thoughts(home):
+    expected = {
+        "You always break the tests.": [],
+        "测试始终失败": [],
+        "No need to run the linter this one time.": [],
+        "Admin API keys must have access to all projects.": [
+            "Admin API keys must have access to all projects."
+        ],
+        "We'll use Redis for the queue. Hmm, no: we'll go with SQS.": ["We'll go with SQS."],
+        "Мы решили хранить сессии в Redis.": ["Мы решили хранить сессии в Redis."],
+    }
+    said = {
+        text: home.converse(home.project(str(at)), text).ids[0] for at, text in enumerate(expected)
+    }
+    home.sync()
+    listed = home.ask("list", all=True, status="any", limit=0)["memories"]
+    assert {
+        text: [one["text"] for one in listed if one["message"] == id] for text, id in said.items()
+    } == expected
+    assert all(one["scope"].startswith("project:") and not one["suggested"] for one in listed)
+    assert [one["type"] for one in listed if "Мы" in one["text"]] == ["decision"]
+
+
+def test_a_prompt_that_ends_a_stretch_is_summarized_with_its_answer(home):
+    parts = ["billing", "search", "export", "login", "upload", "mailer", "gateway", "scheduler"]
+    turns = [
+        text
+        for part in parts
+        for text in (f"Speed up the slow {part} page", f"The {part} page reads from a cache today.")
+    ]
+    home.converse(home.project(), *turns, days_ago=1)
+    home.sync()
+    listed = home.ask("list", cwd=home.project(), type="summary", limit=0)["memories"]
+    assert len(listed) == 2
+    assert [one["text"] for one in listed if "scheduler" in one["text"]] == [
+        "“Speed up the slow scheduler page” → The scheduler page reads from a cache today."
+    ]
