@@ -10,19 +10,21 @@ from dataclasses import replace
 
 from .records import Message, Statement
 from .text.prose import finished, shortened
-from .text.sentences import sentence_spans
+from .text.sentences import sentence_spans, whole_sentences
 from .text.terms import terms
 from .work import commits
-from .work.outline import asks
+from .work.outline import asks, substance
 from .work.progress import Progress, progress
 
 VERSION = 2
-LONGEST_SUMMARY = 900  # characters
-LONGEST_REQUEST, LONGEST_SENTENCE = 130, 190
+LONGEST_SUMMARY = 1100  # characters
+LONGEST_REQUEST, LONGEST_SENTENCE = 150, 240
 MOST_COMMITS = 3
 # Steps, and points for each, from the fullest telling to the barest.
 SIZES = ((4, 5), (4, 4), (4, 3), (4, 2), (3, 2), (2, 2), (3, 1), (2, 1), (1, 1))
 LEAST_NEW = 0.4  # the share of its words that makes a text worth telling
+SLIGHT = 6  # the substance of an opening such as "The build and the tests pass"
+UNASKED = 15  # the least substance of an outcome, where nothing says what it is of
 IMPORTANCE = 0.4
 
 _CLAUSE = re.compile(r".+?(?:[,;] |[，、]|\Z)", re.DOTALL)
@@ -38,6 +40,9 @@ def summarize(
     work = progress(messages, changes)
     outcome = " ".join(text for step in work.steps for text in step.report)
     if not _is_new(outcome, [memory.text for memory in memories]):
+        return None
+    is_named = _subject(work) or any(step.request for step in work.steps)
+    if not is_named and substance(outcome) < UNASKED:
         return None
     made = [one for said in messages if said.kind == "commit" and (one := commits.read(said.text))]
     subjects = list(dict.fromkeys(one.subject for one in made))[-MOST_COMMITS:]
@@ -67,23 +72,31 @@ def _told(work: Progress, subjects: Sequence[str], most: int, points: int) -> st
     """Each request in quotation marks, with an arrow to what came of it."""
     *earlier, final = work.steps
     best = sorted(earlier, key=lambda step: -step.merit)[: most - 1]
-    is_asked = work.goal in [work.unanswered, *(step.request for step in work.steps)]
-    told = [_sentence(work.goal)] if work.goal and not is_asked else []
+    told = [_sentence(subject)] if (subject := _subject(work)) else []
 
     def add(texts: Iterable[str]) -> None:
         for text in texts:
             if _is_new(text, told):
                 told.append(_sentence(text))
 
+    request = ""
     for step in [*(step for step in earlier if step in best), final]:
-        told += [_quoted(step.request)] if step.request else []
+        told += [_quoted(step.request)] if step.request not in ("", request) else []
+        request = step.request
         told += map(_sentence, step.report[:1])
-        add(step.report[1:points])
+        add(step.report[1 : points + (substance(step.report[0]) <= SLIGHT)])
     add([*subjects[-most:], work.latest])
     # A question is open though it uses the report's words.
-    told += [_sentence(work.open)] if asks(work.open) or _is_new(work.open, told) else []
+    left = whole_sentences(work.open)
+    told += [_sentence(text) for text in left if asks(text) or _is_new(text, told)]
     told += [f"{_quoted(work.unanswered)} ?"] if work.unanswered else []
     return re.sub(r"(?<=[。！？]) ", "", " ".join(told))
+
+
+def _subject(work: Progress) -> str:
+    """The goal, unless it is quoted as a request anyway, or is no more than "go on"."""
+    is_asked = work.goal in [work.unanswered, *(step.request for step in work.steps)]
+    return "" if is_asked or substance(work.goal) < 2 else work.goal
 
 
 def _is_new(text: str, known: Iterable[str]) -> bool:

@@ -45,6 +45,8 @@ SWITCHED = [
     "{1} now uses {0}",
     "{2}改用 {0} 了",
     "{2}從 {3} 換成 {0}",
+    "以后改用 {0}",
+    "以后{2}用 {0}",
 ]
 SECOND_THOUGHTS = [
     "Hmm, no: we'll go with {0}",
@@ -120,7 +122,14 @@ RESET = [
     "{2}的{3}改成 {4} 了",
     "{2}{3}現在是 {4}",
 ]
-UPDATES = ["{0} is {3}", "Update: the {0} is {3}", "Decision: the {0} is {3}", "{1}改成 {3}"]
+UPDATES = [
+    "{0} is {3}",
+    "Update: the {0} is {3}",
+    "Decision: the {0} is {3}",
+    "The {0} is {3} now",
+    "We changed the {0} to {3}",
+    "{1}改成 {3} 了",
+]
 
 
 def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | None, str]]:
@@ -133,6 +142,10 @@ def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | 
         is_rule = type != "none" and ("{0}" in frame or "{1}" in frame)
         text = frame.format(*habit, random.choice(choices.split(",")), *job)
         yield type, activity if is_rule else None, text
+    for *setting, values in random.choices(rows(EXAMPLES / "settings.txt", "|"), k=count // 6):
+        part, value = random.choice(PARTS), random.choice(values.split(","))
+        wording = random.choice(SET[:1] + SET[-2:] + RESET)
+        yield "fact", None, wording.format(part[0], setting[0], part[1], setting[1], value)
 
 
 def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
@@ -158,10 +171,10 @@ def _rivals(random: Random, jobs: list[list[str]]) -> Pair:
 
     job, other = random.choices(jobs, [job[2].count(",") for job in jobs], k=2)
     (old, new), (apart, _) = choices(job), choices(other)
-    first = random.choice(BARE * 2 + SWITCHED[:2]).format(old)
+    first = random.choice(BARE * 2 + SWITCHED[:2] + CHOSEN[:1] * 3 + CHOSEN[-2:]).format(old, *job)
     if first.isascii() and random.random() < 0.15:
         first += random.choice(REASONS)
-    then = random.choice(SWITCHED[:6] * 2 + BARE[:3])
+    then = random.choice(SWITCHED[:6] * 2 + SWITCHED[-2:-1] + BARE[:3])
     if other is job or random.random() < 0.5:
         return "replaces", first, then.format(new)
     return "both", first, then.format(apart)
@@ -211,16 +224,13 @@ def _settings(random: Random, settings: list[list[str]]) -> Pair:
         part, other_part = ([f"{name}{number}"] * 2 for number in random.sample(range(60), 2))
     setting, other = random.sample(settings, 2)
     old, new = random.sample(setting[2].split(","), 2)
-    wording = random.choice(SET)
+    wording, bare = random.choice(SET), f"The {setting[0]} is {old}"
     first, then = said(wording, part, setting, old), random.choice([*SET, *RESET, *[wording] * 4])
     return random.choice(
         [
             *[("replaces", first, said(then, part, setting, new))] * 3,
-            (
-                "replaces",
-                f"The {setting[0]} is {old}",
-                random.choice(UPDATES).format(*setting, new),
-            ),
+            *[("replaces", bare, random.choice(UPDATES).format(*setting, new))] * 2,
+            ("both", bare, random.choice(UPDATES).format(*other, other[2].split(",")[0])),
             *[("both", first, said(then, other_part, setting, new))] * 2,
             ("both", first, said(then, other_part, setting, old)),
             *[("both", first, said(then, part, other, random.choice(other[2].split(","))))] * 2,

@@ -28,14 +28,14 @@ PASSES, LAST_PASSES = 4, 3
 LAST_RATE = 0.7
 
 
-def fit(data: Path, share: float | None, further: bool) -> None:
+def fit(data: Path, share: float | None, further: int | None) -> None:
     random.seed(0)
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
     prompts, network = labelled.for_fitting(data), Network()
     if further:
         network.take(weights_in(WEIGHTS))
-        train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
+        train(network, Course(prompts), words, further, LAST_RATE)
         return export(network, words, WEIGHTS)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
@@ -58,7 +58,5 @@ if __name__ == "__main__":
     how.add_argument(
         "--share", type=float, help="only measure, with this share of the written examples"
     )
-    how.add_argument(
-        "--further", action="store_true", help="only the last passes, from the shipped weights"
-    )
+    how.add_argument("--further", type=int, metavar="PASSES", help="go on from the shipped weights")
     fit(**vars(parser.parse_args()))

@@ -81,13 +81,13 @@ def get(as_json: bool, **fields: Any) -> None:
 @click.option("--limit", default=50, show_default=True, help="The most to list; 0 for no limit.")
 @options.as_json
 def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields: Any) -> None:
-    """List memories, newest first.
+    """List memories, newest first. Summaries come after the rest, except in JSON.
 
     \b
     Example:
       claude-mem list --type decision --status any
     """
-    reply = request("list", all=every_scope, type=type_, **fields)
+    reply = request("list", all=every_scope, type=type_, summaries_last=not as_json, **fields)
     if as_json:
         return say_json(reply)
     for memory in reply["memories"]:
@@ -95,7 +95,7 @@ def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields:
     if reply["note"]:
         note(reply["note"])
     elif (rest := reply["total"] - len(reply["memories"])) > 0:
-        note(f"And {counted(rest, 'older memory')}; --limit 0 lists them all.")
+        note(f"And {counted(rest, 'other memory')}; --limit 0 lists them all.")
 
 
 @click.command()

@@ -24,6 +24,7 @@ class Filter(NamedTuple):
     since: float | None = None
     until: float | None = None
     ignored: Sequence[int] = ()  # sessions whose memories are left out
+    summaries_last: bool = False
 
 
 def every_memory(db: Connection) -> Iterator[Memory]:
@@ -41,7 +42,8 @@ def memories_after(db: Connection, id: int, limit: int) -> list[Memory]:
 def memory_ids(db: Connection, only: Filter, limit: int = -1, offset: int = 0) -> list[int]:
     """Newest first."""
     tables, parameters = _matching(only)
-    query = f"SELECT i.id FROM {tables} ORDER BY i.time DESC, i.id DESC LIMIT ? OFFSET ?"
+    order = "type = 'summary', " * only.summaries_last + "i.time DESC, i.id DESC"
+    query = f"SELECT i.id FROM {tables} ORDER BY {order} LIMIT ? OFFSET ?"
     return column(db.execute(query, [*parameters, limit, offset]))
 
 

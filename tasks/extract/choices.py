@@ -28,7 +28,8 @@ _PICK = re.compile(
     r"|[^不别]{0,6}?(?:第([一二三四1-4])[个种]|(?:方案|选项?) ?([一二三四1-4a-d])(?![a-z个下]))"
 )
 _NAMED_OPTION = re.compile(
-    r"(?i)\W*(?:option|approach|方案|选项|選項) ?([1-4a-d一二三四])(?![a-z])[\s*]*[:：.)、—–(（-][\s*]*(.+)"
+    r"(?i)\W*(?:option|approach|方案|选项|選項) ?([1-4a-d一二三四])(?![a-z])"
+    r"[\s*]*[:：.)、—–(（-][\s*]*(.+)"
 )
 _NUMBERED_OPTION = re.compile(r"(?i)[#* ]{0,5}\(?([1-4a-d])[.)、] ?(.+)")
 _AGREES = re.compile(

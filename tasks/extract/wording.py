@@ -25,25 +25,29 @@ _OPENER = re.compile(
     rf"""^({_REMEMBER}|(ok(ay)?|so|and|but|also|oh|well|yeah|yes|yep|hm+|actually|btw|fyi|please
     |then|plus|moreover|honestly|sorry|lol|by\ the\ way|no(?=[ ](i|you|we|don'?t)\b))[ ,:]+
     |(no|nope|wait|note|great|good|important)\ ?[,:-]\ |(note|keep\ in\ mind)\ that[ ]|-[ ]
+    |(i\ agree\ that|finally,|(go\ for\ it|go\ ahead|continue),?\ but|(for|on|re)\ \#?\d\d?[,:])[ ]
+    |(.{{0,30}}\.md\ and\ )?add\ ((a\ note|remarks?)\ )?((to|in)\ \S+\ )?that\ (?=(\S+\ ){{5}})
     |remember\ (?=(the|we|i)\ )|(另外|[还還]有|[对對]了|好的|嗯)[，,：:\ ]+)+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TO_REMEMBER = re.compile(_REMEMBER, re.IGNORECASE | re.VERBOSE)
 _TRAILER = re.compile(r"(?i),? (i said|please|thanks)[.!]*$")
 _JOINT = re.compile(r"([,;] (?:and |but )?| [-–—] |[，；])")
+_WHOLE = r"(repo|project|code ?base|app|team|machine|library|package|service|workspace)"
 _POINTS_BACK = re.compile(
     r"(?i)(it|its|they|that|those|these|which|because|otherwise|since|so|not|instead|the reason"
     r"|for (example|instance)|(never|only|always) (as|in|on|with|by|from|via|to|for|at))\b"
-    r"|this (is|was|way|will|would|should|\w+s)\b|因为|原因是|否则|不然|这样|所以|它|那是|避免|以免"
+    rf"|this (?!is an? {_WHOLE})(is|was|way|will|would|should|\w+s)\b"
+    r"|因为|原因是|否则|不然|这样|所以|它|那是|避免|以免"
 )
 # The other half of what was just laid down: what to do in its place, or what not to.
 _OTHER_HALF = re.compile(r"(?i).*\binstead\b(?! of)|(不要|别|不能|不许)(用|存|写成)\W*\w{1,6}\W*$")
 _OF_OURSELVES = re.compile(r"(?i)(we|our)\b|我[们們]")
 # Names something that only the conversation shows.
 _LEANS = re.compile(
-    r"(?i)^[^,;:]*\b(these|those|option \w\b|the (other|first|second) (one|part)|for it\W*$"
-    r"|this(?! (repo|project|code ?base|app|team|machine|library|package|service|workspace))"
-    r"|go with (\d|your))|^where (i|you)\b|[?？]$"
+    r"(?i)^[^,;:]*\b(these|those|option \w\b|the (other|first|second) (one|part|pr)|for it\W*$"
+    rf"|this(?! (is an? )?{_WHOLE})"
+    r"|go with (\d|your))|^(where (i|you)|while (that|it)|the fix|#?\d+ (should|is|needs))\b|[?？]$"
 )
 _NEEDS_THE_REST = re.compile(
     r"(?i)\b(it|them|they|(?<!sure )that|those|these|instead|this(?! repo| project))\b"

@@ -76,6 +76,6 @@ def finished(text: str) -> str:
     text = text.strip().rstrip(",;:，；：、 ")
     if re.match(r"[a-z][a-z']*,? ", text) and not re.match(r"[^aeiouy ]{4,} |npm|uv |git ", text):
         text = text[0].upper() + text[1:]
-    if re.search(r"""[.!?。！？…]["'”’)）]?$""", text):
+    if re.search(r"""[.!?。！？…～]["'”’)）]?$""", text):
         return text
     return text + ("。" if is_chinese(text) else ".")

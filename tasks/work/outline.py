@@ -14,7 +14,9 @@ _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^\s()]{1,500}\)")
 _HEADING = re.compile(r"#{1,6} +(?:\d+[.)] +)?(.+)|\*\*(?:\d+\. )?([^*]+)\*\*[:：]?$")
 _ITEM = re.compile(r"(?:[-*•]|\d{1,2}[.)、]) +(?:\[[ x]\] )?(.+)")
 _NO_PROSE = re.compile(r"[|>]|[\W_]*$|.*─{3}|::\w")  # tables, quotations, rules and directives
-_DECORATION = re.compile(r"^\*\*\d+\. |^[^\w`'\"“(\[@#./~「-]+|\*\*")
+_DECORATION = re.compile(r"^\*\*\d+\. |^[^\w`'\"“(\[@#./~「-]+")
+_BOLD = re.compile(r"(`[^`]*`)|\*\*")  # but not within code
+_NAMED_AGAIN = re.compile(r"(?<!\S)(\S{1,200}\.\w{1,8})(?:(?:,|,? and) \1(?![\w/]))+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +36,8 @@ def outline(text: str) -> list[Block]:
 
 
 def unlinked(text: str) -> str:
-    """With the words of each link in its place."""
-    return _LINK.sub(r"\1", text)
+    """With the words of each link in its place. Links to several lines of a file name it once."""
+    return _NAMED_AGAIN.sub(r"\1", _LINK.sub(r"\1", text)) if "](" in text else text
 
 
 def substance(text: str) -> int:
@@ -63,4 +65,4 @@ def _block(line: str) -> Block:
 
 
 def _plain(text: str) -> str:
-    return _DECORATION.sub("", text).strip()
+    return _BOLD.sub(r"\1", _DECORATION.sub("", text)).strip()

@@ -14,6 +14,7 @@ from ..text.prose import own_sentences
 from .outline import Block, announces, asks, outline, substance, unlinked
 
 TELLING = 4  # the substance of a sentence that says something alone
+LONGEST_LEAD = 70  # characters, of the line above a list
 FULL_REPORT = 60  # more substance than this makes a reply no better
 FADING = 0.9  # what a step is worth for each that came after it, unless it is the first
 WORK_DONE = 2  # how much more a report counts after files were changed
@@ -64,7 +65,7 @@ def progress(messages: Sequence[Message], changes: Sequence[float] = ()) -> Prog
                 steps[-1].report, steps[-1].merit = report, merit
             since = message.time
     opening = steps[0].request if steps[0].report or len(steps) == 1 else steps[1].request
-    goal = _heading(messages) or opening
+    goal = _heading(messages) or opening or title(messages)
     answered = [one for one in said if one.role == "assistant"]
     left = _open(answered[-1]) if answered else ""
     latest = report[0] if report and not any(step.report is report for step in steps) else ""
@@ -113,17 +114,26 @@ def _report(blocks: list[Block]) -> list[str]:
         return []  # the turn was cut off as the assistant reached for a tool
     opening = blocks[0].sentences if blocks[0].kind == "paragraph" else []
     found = [text for text in opening[:3] if _tells(text) and not announces(text)]
-    subject = ""  # a heading, or an item that only names what the lines below it are about
-    for block in blocks[bool(opening) :]:
+    subject = ""  # a heading, or a line that only names what the lines below it are about
+    for block, below in zip(blocks, [*blocks[1:], None], strict=True):
         first = "".join(block.sentences[:1])
-        if block.kind == "heading" or announces(first):
+        if opening and block is blocks[0]:
+            subject = opening[-1].rstrip(":：") if _introduces(opening[-1], below) else ""
+        elif block.kind == "heading" or announces(first):
             is_named = block.kind != "paragraph" and substance(first) > 1
+            is_named = is_named or _introduces(first, below)
             subject = first.rstrip(":：") if is_named else ""
         elif substance(first) >= TELLING and (subject or block.kind != "detail"):
             found.append(f"{subject}: {first}" if subject else first)
             subject = ""
     found = [text for text in found if not asks(text)]
     return found if substance(" ".join(found)) >= TELLING else []
+
+
+def _introduces(sentence: str, below: Block | None) -> bool:
+    """It says more than "Here is what changed:", and the list below may need it."""
+    opens_list = announces(sentence) and below is not None and below.kind == "item"
+    return opens_list and len(sentence) <= LONGEST_LEAD and substance(sentence) >= TELLING
 
 
 def _tells(sentence: str) -> bool:

@@ -162,6 +162,10 @@ def test_what_points_at_nothing_is_no_memory(said, text):
         ("remember my name is Dana", "My name is Dana."),
         ("Can you remember that the demo is at noon?", "The demo is at noon."),
         ("记住我叫小王", "我叫小王。"),
+        (
+            "Add to CLAUDE.md that we never use default exports in this repo",
+            "We never use default exports in this repo.",
+        ),
     ],
 )
 def test_what_the_user_asks_to_have_remembered_is(said, text, memory):

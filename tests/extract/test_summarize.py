@@ -135,3 +135,22 @@ def test_a_choice_that_was_changed_is_left_out():
     )
     left = without_choice(said, "Keep jobs in Redis.")
     assert left.text == "Use Go for the worker, deploy on Fly. Thanks."
+
+
+def test_a_list_keeps_the_line_that_it_needs_and_code_stays_as_it_is():
+    messages = conversation(
+        "Tidy up the build scripts",
+        "I removed three unused targets from the Makefile:\n\n"
+        "- **`bundle`**, which packed `src/**` for the old host\n\n"
+        "Both callers are in [ci.yml](ci.yml#L3) and [ci.yml](ci.yml#L9), and still need a look.",
+    )
+    assert summarize(messages, []).text == (
+        "“Tidy up the build scripts” → I removed three unused targets from the Makefile: "
+        "`bundle`, which packed `src/**` for the old host. "
+        "Both callers are in ci.yml, and still need a look."
+    )
+
+
+def test_a_remark_about_nothing_that_was_asked_is_no_summary():
+    remark = "Now I have a clear picture of the trouble. Let me work out a design for the fix."
+    assert summarize(conversation("go on", remark), []) is None

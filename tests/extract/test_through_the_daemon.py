@@ -63,3 +63,6 @@ def test_a_prompt_that_ends_a_stretch_is_summarized_with_its_answer(home):
     assert [one["text"] for one in listed if "scheduler" in one["text"]] == [
         "“Speed up the slow scheduler page” → The scheduler page reads from a cache today."
     ]
+    home.converse(home.project(), "Never deploy on Fridays.", days_ago=9)
+    home.sync()
+    assert "Fridays" in home.run("list", "--limit", 1, cwd=home.project()).stdout
