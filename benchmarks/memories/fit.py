@@ -28,14 +28,14 @@ PASSES, LAST_PASSES = 4, 3
 LAST_RATE = 0.7
 
 
-def fit(data: Path, share: float | None, further: int | None) -> None:
+def fit(data: Path, share: float | None, further: int | None, checkpoint: Path | None) -> None:
     random.seed(0)
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
     prompts, network = labelled.for_fitting(data), Network()
     if further:
         network.take(weights_in(WEIGHTS))
-        train(network, Course(prompts), words, further, LAST_RATE)
+        train(network, Course(prompts), words, further, LAST_RATE, checkpoint)
         return export(network, words, WEIGHTS)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
@@ -59,4 +59,10 @@ if __name__ == "__main__":
         "--share", type=float, help="only measure, with this share of the written examples"
     )
     how.add_argument("--further", type=int, metavar="PASSES", help="go on from the shipped weights")
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        metavar="FILE",
+        help="with --further, save progress there, and resume from it if it exists",
+    )
     fit(**vars(parser.parse_args()))

@@ -68,7 +68,15 @@ def weights_in(file: Path) -> dict[str, torch.Tensor]:
     return found
 
 
-def train(network: Network, course: Course, words: Words, passes: int, rate: float = 1) -> None:
+def train(
+    network: Network,
+    course: Course,
+    words: Words,
+    passes: int,
+    rate: float = 1,
+    checkpoint: Path | None = None,
+) -> None:
+    """Goes on from `checkpoint`, if a run that was cut short left one."""
     batches = [batch for _ in range(passes) for batch in _batches(course.one_pass(), words)]
     steps = len(batches) // BATCHES_A_STEP
     new = [*network.marks.parameters(), *network.heads.parameters()]
@@ -77,8 +85,12 @@ def train(network: Network, course: Course, words: Words, passes: int, rate: flo
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: rate * min((step + 1) / 30, 1 - step / steps)
     )
+    parts = (network, optimizer, schedule)
+    if checkpoint and checkpoint.exists():
+        for part, state in zip(parts, torch.load(checkpoint), strict=True):
+            part.load_state_dict(state)
     network.train()
-    for step in range(steps):
+    for step in range(schedule.last_epoch, steps):
         taken = batches[step * BATCHES_A_STEP : (step + 1) * BATCHES_A_STEP]
         total = 0.0
         for batch in taken:
@@ -94,6 +106,10 @@ def train(network: Network, course: Course, words: Words, passes: int, rate: flo
         optimizer.zero_grad()
         if step % 50 == 0:
             print(f"step {step} of {steps}: loss {total:.2f}", flush=True)
+            if checkpoint:
+                unfinished = checkpoint.with_suffix(".unfinished")
+                torch.save([part.state_dict() for part in parts], unfinished)
+                unfinished.replace(checkpoint)
     network.eval()
 
 
