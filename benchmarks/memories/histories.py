@@ -1,5 +1,7 @@
 """Whole histories, read by the daemon as finished transcripts."""
 
+import contextlib
+import sqlite3
 from itertools import zip_longest
 
 from benchmarks.harness import Home
@@ -15,6 +17,7 @@ PLAN = (
 
 def load(history: History, home: Home) -> Replay:
     """No hook injects, so only the measures of extraction apply to the result."""
+    _skip_passage_vectors(home)
     sessions = [_written(past, home) for past in history.sessions]
     home.sync()
     for session in sessions:
@@ -28,6 +31,16 @@ def load(history: History, home: Home) -> Replay:
     ]
     memories = home.ask("list", all=True, status="any", limit=0)["memories"]
     return Replay(history.name, prompts, memories)
+
+
+def _skip_passage_vectors(home: Home) -> None:
+    """They are most of the work, and no memory depends on them."""
+    home.sync()
+    with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db:
+        db.execute(
+            "CREATE TRIGGER no_vector AFTER INSERT ON passages "
+            "BEGIN UPDATE items SET embedded = 1 WHERE id = new.id; END"
+        )
 
 
 def _written(past: Json, home: Home) -> Session:

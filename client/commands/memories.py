@@ -81,13 +81,13 @@ def get(as_json: bool, **fields: Any) -> None:
 @click.option("--limit", default=50, show_default=True, help="The most to list; 0 for no limit.")
 @options.as_json
 def list_memories(every_scope: bool, type_: str | None, as_json: bool, **fields: Any) -> None:
-    """List memories, newest first. Summaries come after the rest, except in JSON.
+    """List memories, newest first. Cures and summaries come after the rest, except in JSON.
 
     \b
     Example:
       claude-mem list --type decision --status any
     """
-    reply = request("list", all=every_scope, type=type_, summaries_last=not as_json, **fields)
+    reply = request("list", all=every_scope, type=type_, statements_first=not as_json, **fields)
     if as_json:
         return say_json(reply)
     for memory in reply["memories"]:

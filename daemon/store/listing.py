@@ -24,7 +24,7 @@ class Filter(NamedTuple):
     since: float | None = None
     until: float | None = None
     ignored: Sequence[int] = ()  # sessions whose memories are left out
-    summaries_last: bool = False
+    statements_first: bool = False  # then cures, then summaries
 
 
 def every_memory(db: Connection) -> Iterator[Memory]:
@@ -42,7 +42,8 @@ def memories_after(db: Connection, id: int, limit: int) -> list[Memory]:
 def memory_ids(db: Connection, only: Filter, limit: int = -1, offset: int = 0) -> list[int]:
     """Newest first."""
     tables, parameters = _matching(only)
-    order = "type = 'summary', " * only.summaries_last + "i.time DESC, i.id DESC"
+    kinds = "type = 'summary', origin = 'work', " if only.statements_first else ""
+    order = f"{kinds}i.time DESC, i.id DESC"
     query = f"SELECT i.id FROM {tables} ORDER BY {order} LIMIT ? OFFSET ?"
     return column(db.execute(query, [*parameters, limit, offset]))
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.work.support import Worker
+
 
 def statuses(home, project):
     listed = home.ask("list", cwd=project, status="any", limit=0)["memories"]
@@ -63,6 +65,16 @@ def test_a_prompt_that_ends_a_stretch_is_summarized_with_its_answer(home):
     assert [one["text"] for one in listed if "scheduler" in one["text"]] == [
         "“Speed up the slow scheduler page” → The scheduler page reads from a cache today."
     ]
-    home.converse(home.project(), "Never deploy on Fridays.", days_ago=9)
+
+
+def test_a_list_opens_with_what_the_user_said_then_cures_then_summaries(home):
+    app = home.project()
+    home.converse(app, "Never deploy on Fridays.", days_ago=9)
+    worker = Worker(home, app, "Generate the fixtures", 5)
+    worker.fail("python gen.py", "bash: python: command not found").run("python3 gen.py")
+    home.converse(
+        app, "Speed up the slow billing page", "The billing page reads from a cache.", days_ago=1
+    )
     home.sync()
-    assert "Fridays" in home.run("list", "--limit", 1, cwd=home.project()).stdout
+    listed = home.run("list", cwd=app).stdout
+    assert listed.index("Fridays") < listed.index("python3 gen.py") < listed.index("billing page")

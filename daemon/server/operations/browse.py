@@ -62,14 +62,14 @@ def list_memories(
     suggestions: bool = False,
     since: str | None = None,
     until: str | None = None,
-    summaries_last: bool = False,
+    statements_first: bool = False,
 ) -> Json:
     reach = reach_of(app, scope, cwd, all)
     suggested = None if suggestions or status != "active" else False
     labels = [tag.lower() for tag in tags]
     only = Filter(reach.scopes, reach.session, type, labels, status, suggested=suggested)
     only = only._replace(since=moment("since", since), until=moment("until", until, day_end=True))
-    page = _page(app, only._replace(summaries_last=summaries_last), limit, offset)
+    page = _page(app, only._replace(statements_first=statements_first), limit, offset)
     filtered = bool(type or tags or since or until or status not in ("active", "any"))
     none = f"No memories in {reach.name} yet, though `search` finds what was said there."
     note = _why_hidden(reach, page)
