@@ -16,7 +16,7 @@ from benchmarks.harness import CACHE
 from benchmarks.memories import labelled
 from benchmarks.memories.calibration import phrase_weights, sign_weights
 from benchmarks.memories.network import Network, export, train, weights_in
-from benchmarks.memories.teaching import Course, is_left_out, written_sentences
+from benchmarks.memories.teaching import Course, Drill, is_left_out, written_sentences
 from claude_mem.tasks.extract import judge
 from claude_mem.tasks.models.cache import prepare
 from claude_mem.tasks.models.classifier import BASE_MODEL, WEIGHTS, Classifier
@@ -25,17 +25,20 @@ from claude_mem.tasks.models.words import Words
 MODELS = CACHE / "claude-mem/models"
 LEFT_OUT = ("lock_code_manager", "skill-forge", "session-bridge", "cc-backend")
 PASSES, LAST_PASSES = 4, 3
-LAST_RATE = 0.7
+LAST_RATE, DRILL_RATE = 0.7, 0.5
 
 
-def fit(data: Path, share: float | None, further: int | None, checkpoint: Path | None) -> None:
+def fit(
+    data: Path, share: float | None, further: int | None, drill: bool, checkpoint: Path | None
+) -> None:
     random.seed(0)
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
     prompts, network = labelled.for_fitting(data), Network()
     if further:
         network.take(weights_in(WEIGHTS))
-        train(network, Course(prompts), words, further, LAST_RATE, checkpoint)
+        course, rate = (Drill(prompts), DRILL_RATE) if drill else (Course(prompts), LAST_RATE)
+        train(network, course, words, further, rate, checkpoint)
         return export(network, words, WEIGHTS)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
@@ -46,6 +49,7 @@ def fit(data: Path, share: float | None, further: int | None, checkpoint: Path |
         signs = sign_weights(left_out, written, phrase_weights(others), Classifier(MODELS, weights))
     if share is None:
         train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
+        train(network, Drill(prompts), words, 1, DRILL_RATE)
         export(network, words, WEIGHTS)
         calibration = {"signs": signs, "phrases": phrase_weights(prompts)}
         judge.CALIBRATION_FILE.write_text(json.dumps(calibration) + "\n")
@@ -59,6 +63,9 @@ if __name__ == "__main__":
         "--share", type=float, help="only measure, with this share of the written examples"
     )
     how.add_argument("--further", type=int, metavar="PASSES", help="go on from the shipped weights")
+    parser.add_argument(
+        "--drill", action="store_true", help="with --further, teach mostly which names compete"
+    )
     parser.add_argument(
         "--checkpoint",
         type=Path,
