@@ -52,6 +52,8 @@ def link(
       claude-mem link ~/Dropbox/claude-mem --passphrase
       claude-mem link ~/Sync/claude-mem --keep-out ~/work
     """
+    if not folder:  # an unset variable, which would stand for the current folder
+        raise MemError("bad_request", "FOLDER is empty. Give the path of a folder that you sync.")
     fields: Json = {"folder": os.path.abspath(os.path.expanduser(folder))}
     fields["passphrase"] = _passphrase() if is_encrypted else None
     plan, paths = request("link", dry_run=True, **fields), Paths.find()

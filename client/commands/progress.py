@@ -73,7 +73,8 @@ def catch_up(is_enough: Callable[[Json], object] = lambda status: False) -> Json
     with waiting("Looking for transcripts") as update:
         status = request("sync", wait=0.5, profile=list(map(os.path.abspath, transcript_folders())))
         while not (status["done"] or is_enough(status)):
-            work = describe_work(status) or "finishing"
+            last = "exchanging with the linked folder" if status["link"] else "finishing"
+            work = describe_work(status) or last
             update(work[0].upper() + work[1:])
             status = request("sync", wait=0.5, scan=False)
     return status

@@ -18,7 +18,7 @@ from ..jobs.exchange import Exchanging
 from ..jobs.llm import Llm
 from ..memories.saving import Comparer
 from ..recall.search import Searcher
-from ..store import items, statistics, versions
+from ..store import items, messages, statistics, versions
 from ..store.backups import Backups
 from ..store.deferred import Deferred
 from ..store.requirements import require_sqlite
@@ -117,6 +117,13 @@ class App:
             failed = sum(job == "capture" for job, _ in self.queue.failed.copy())
             if waiting <= failed or "capture" in self.queue.blocked:
                 return
+
+    def finish_redacting(self) -> None:
+        """After an upgrade, what is stored may hold secrets that the earlier release missed."""
+        while not self.queue.wait_until_idle(0.02):
+            with self.database.read() as db:
+                if not messages.to_split(db, 1):
+                    return
 
     def _on_idle(self) -> None:
         self.slow_queue.wake()

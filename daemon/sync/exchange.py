@@ -30,14 +30,20 @@ log = logging.getLogger(__name__)
 
 class Exchange:
     def __init__(self, file: Path, admission: Admission, eraser: Eraser) -> None:
-        self._file, self.link = file, links.load(file)
+        self._file = file
+        self.link: Link | None = None
+        self.problem: str | None = None
         self.database, self.settings = eraser.database, admission.settings
         self.sender = Sender(self.database, admission)
         self.receiver = Receiver(self.sender, eraser)
         self._running = threading.Lock()
         self._folder: Folder | None = None
         self._missing_since: dict[str, float] = {}
-        if self.link is None:
+        try:
+            self.link = links.load(file)
+        except (OSError, ValueError):
+            self.problem = f"Nothing is synced: {file} cannot be read. Run `claude-mem link` again."
+        if not (self.link or self.problem):
             self.set_link(None)  # its file may have been deleted
 
     def set_link(self, link: Link | None) -> None:
@@ -50,7 +56,7 @@ class Exchange:
                 self._file.unlink(missing_ok=True)
                 with self.database.write(bookkeeping=True) as db:
                     sharing.stop(db)
-            self.link = link
+            self.link, self.problem = link, None
             self.receiver.try_again()
             if link:
                 self._follow_terms(link)

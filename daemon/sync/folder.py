@@ -31,6 +31,10 @@ class Fault(Enum):
         "not whole or not downloaded yet",
         "That passes when your sync tool is done. If it does not, delete what is named here",
     )
+    DENIED = (
+        "closed to this user",
+        "Mend the permissions: every machine has to read and delete the files of the others",
+    )
     NEWER = "written by a newer release", "Upgrade claude-mem on this machine"
     ENCRYPTED = "encrypted", "Run `claude-mem link` again, with --passphrase"
     WRONG_PASSPHRASE = (
@@ -109,6 +113,8 @@ class Folder:
             return header, [Entry.model_validate_json(line) for line in lines if line]
         except encryption.WrongPassphrase:
             raise Unreadable(Fault.WRONG_PASSPHRASE) from None
+        except PermissionError:
+            raise Unreadable(Fault.DENIED) from None
         except (OSError, ValueError, KeyError, TypeError, RecursionError, zlib.error):
             raise Unreadable(Fault.INCOMPLETE) from None
 

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..store import disk
 from .encryption import SALT
@@ -19,10 +19,8 @@ class Link(BaseModel):
 
 
 def load(file: Path) -> Link | None:
-    try:
-        return Link.model_validate_json(file.read_bytes())
-    except (FileNotFoundError, ValidationError):
-        return None
+    """Raises ValueError if it is damaged."""
+    return Link.model_validate_json(file.read_bytes()) if file.exists() else None
 
 
 def save(file: Path, link: Link) -> None:

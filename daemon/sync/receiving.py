@@ -66,7 +66,7 @@ class Receiver:
     ) -> tuple[Header, list[Entry]] | None:
         """None if it cannot be read, which is reported until it can."""
         tried_at, fault = self._faults.get(path, (None, Fault.INCOMPLETE))
-        if tried_at == size and fault != Fault.INCOMPLETE:
+        if tried_at == size and fault not in (Fault.INCOMPLETE, Fault.DENIED):
             return None
         try:
             parcel = folder.read(path)

@@ -2,6 +2,8 @@
 
 import gzip
 import shutil
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -176,7 +178,45 @@ def test_machines_that_linked_apart_say_that_their_passphrases_differ(machine):
     assert "another passphrase" in desk.notes() and "not encrypted" in desk.notes()
 
 
+def test_a_folder_of_which_nothing_can_be_read_is_not_linked(machine):
+    desk, laptop = machine().link(passphrase="horse"), machine()
+    (first,), last = parcels(desk.folder), sent(desk, PDF)
+    last.write_bytes(b"")
+    assert "Add --passphrase" in refusal(laptop, "link", folder=desk.folder).message
+    first.rename(first.with_name(f".{first.name}.icloud"))
+    assert "not downloaded" in refusal(laptop, "link", folder=desk.folder).message
+    last.write_bytes(b"claude-mem encrypted 2\nand another shape")
+    assert "newer release" in refusal(laptop, "link", folder=desk.folder).message
+
+
+def test_a_parcel_that_is_closed_to_this_user_is_reported_as_such(pair):
+    desk, laptop = pair
+    parcel, real = sent(desk, PDF), Path.open
+
+    def denied(path, *arguments, **options):  # a file's mode does not stop root
+        if path == parcel:
+            raise PermissionError
+        return real(path, *arguments, **options)
+
+    with patch.object(Path, "open", denied):
+        assert "Mend the permissions" in laptop.sync().notes()
+    assert PDF in statuses(laptop.sync())
+
+
+def test_a_damaged_link_file_is_reported_until_the_next_link(pair):
+    desk, laptop = pair
+    desk.stop()
+    (desk.ours / "link.json").write_text("{")
+    desk.start()
+    desk.ask("remember", text=PDF, cwd=desk.shop)
+    assert "Nothing is synced" in str(desk.ask("status")["problems"])
+    settle(desk.link(), laptop)
+    assert PDF in statuses(laptop) and not desk.ask("status")["problems"]
+
+
 def test_what_cannot_be_linked(machine):
-    desk = machine()
+    desk = machine().link()
+    (own,) = desk.folder.iterdir()
+    assert f"Link {desk.folder} instead" in refusal(desk, "link", folder=own).message
     assert "is not a folder" in refusal(desk, "link", folder=desk.path / "typo").message
     assert "holds the database" in refusal(desk, "link", folder=desk.path).message

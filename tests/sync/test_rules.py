@@ -160,6 +160,28 @@ def test_an_earlier_wording_goes_too(pair):
     assert only(laptop)["text"] == "The client has a name."
 
 
+def test_a_secret_that_an_earlier_release_missed_is_not_sent_or_is_taken_back(machine):
+    desk, laptop = machine(), machine().link()
+
+    def miss(secret):
+        with desk.app.database.write() as db:
+            db.execute("UPDATE messages SET text = ?, split = 0", [f"Use password={secret} there."])
+
+    desk.converse(desk.shop, "Log in.")
+    desk.work()
+    miss("x7kq92mzp4")
+    desk.app.queue.wait_until_idle = lambda _: desk.work()
+    desk.ask("link", folder=desk.folder)
+    desk.exchange()
+    assert desk.holds("password=") and not desk.holds("x7kq92mzp4")
+
+    miss("w3jd81nvb6")
+    desk.exchange()
+    assert laptop.sync().holds("w3jd81nvb6")
+    settle(desk, laptop)
+    assert not desk.holds("w3jd81nvb6") and not laptop.holds("w3jd81nvb6")
+
+
 def test_many_tombstones_cost_one_vacuum(pair, monkeypatch):
     desk, laptop = pair
     ids = [desk.ask("remember", text=f"v{n}", key=f"k{n}", cwd=desk.shop)["id"] for n in range(6)]

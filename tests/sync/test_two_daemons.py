@@ -15,6 +15,7 @@ def test_a_decision_in_opencode_is_injected_in_claude_code_on_another_machine(
     there = repository(other_home.project("store"), "https://github.com/example/shop")
     (data := home.path / ".local/share/opencode").mkdir(parents=True)
     assert "--yes" in home.run("link", tmp_path, check=False).stderr
+    assert "FOLDER is empty" in home.run("link", "", "--yes", cwd=tmp_path, check=False).stderr
     assert not any(tmp_path.iterdir())
     for one in (home, other_home):
         one.run("link", tmp_path, "--passphrase", "--yes", stdin="correct horse\r\n")

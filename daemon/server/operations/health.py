@@ -52,7 +52,7 @@ def status(app: App, acknowledge: bool = False) -> Json:
             f"The {job} job failed on {id}: {why}. `claude-mem sync` tries again."
             for (job, id), why in list(failed.items())[:SHOWN_FAILURES]
         ),
-        *filter(None, [app.watcher.problem, app.backups.recovery.news()]),
+        *filter(None, [app.watcher.problem, app.exchange.problem, app.backups.recovery.news()]),
         *app.settings.ignore().problems(),
         *(f"Nothing is read from {one['path']}. {one['why']}" for one in unread[:SHOWN_FAILURES]),
     ]

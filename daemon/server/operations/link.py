@@ -16,6 +16,7 @@ from ...sync.link import Link
 from ..app import App
 from .shapes import iso
 
+OF_THE_PASSPHRASE = Fault.ENCRYPTED, Fault.WRONG_PASSPHRASE, Fault.NOT_ENCRYPTED
 REFUSALS = {
     Fault.ENCRYPTED: "is encrypted. Add --passphrase",
     Fault.WRONG_PASSPHRASE: "is encrypted with another passphrase. Try again",
@@ -23,6 +24,9 @@ REFUSALS = {
         "is not encrypted. Leave out --passphrase; or unlink every machine, empty the folder, and "
         "link each with the passphrase"
     ),
+    Fault.NEWER: "was written by a newer release. Upgrade claude-mem on this machine",
+    Fault.DENIED: "is closed to this user. Mend its permissions",
+    Fault.INCOMPLETE: "is not downloaded yet. Try again when your sync tool is done",
 }
 
 
@@ -42,12 +46,15 @@ def link(
             "refused",
             f"{path} holds the database, which a sync tool would damage. Link another folder.",
         )
+    if machine_of(path.name):
+        raise MemError("refused", f"{path} is one machine's own. Link {path.parent} instead.")
     if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
         raise MemError("refused", f"{path} cannot be written. Mend its permissions.")
     secret = secret_of(passphrase) if passphrase else None
     new = Link(folder=path, is_mount=os.path.ismount(path), secret=secret)
     hosts = _hosts_in(Folder(new))
     if not dry_run:
+        app.finish_redacting()
         app.exchange.set_link(new)
         app.exchange_soon()
     return {
@@ -81,13 +88,18 @@ def link_json(app: App) -> Json | None:
 
 
 def _hosts_in(folder: Folder) -> list[str]:
-    """By each machine's last parcel. If the passphrase fits none, the link is refused."""
-    hosts, faults = [], set()
-    for path in {machine_of(path): path for path in folder.listing()}.values():
-        try:
-            hosts.append(folder.read(path)[0].host)
-        except Unreadable as error:
-            faults.add(error.fault)
-    if not hosts and (why := next((REFUSALS[one] for one in REFUSALS if one in faults), None)):
-        raise MemError("passphrase", f"Not linked: what is in {folder.root} {why}.")
-    return hosts
+    """If there are parcels and none can be read, the link is refused: the whole history would be
+    written under another passphrase than theirs, or under none."""
+    hosts: dict[str, str] = {}
+    faults = set()
+    for path in reversed(folder.listing()):
+        if machine_of(path) not in hosts:
+            try:
+                hosts[machine_of(path)] = folder.read(path)[0].host
+            except Unreadable as error:
+                faults.add(error.fault)
+    if faults and not hosts:
+        fault = next(one for one in REFUSALS if one in faults)
+        code = "passphrase" if fault in OF_THE_PASSPHRASE else "bad_file"
+        raise MemError(code, f"Not linked: what is in {folder.root} {REFUSALS[fault]}.")
+    return sorted(hosts.values())
