@@ -1,13 +1,12 @@
 """The half of capture that needs no database: reading a transcript, and admitting its texts.
 
-Runs as a child process, which answers each pickled request on stdin until that is closed:
+Runs as a child process, which answers each request on the socket that is its stdin:
 python -m claude_mem.tasks.ahead
 """
 
-import pickle
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from .admit import admit
@@ -36,11 +35,11 @@ def _texts(event: Event) -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    daemon = Connection(0)
     while True:
-        request = pickle.load(sys.stdin.buffer)  # the end of the input ends us, with EOFError
+        request = daemon.recv()  # the daemon's end ends us, with EOFError
         try:
             answer = request and read(*request)
         except Exception:  # capture then reads the file itself, and reports the error
             answer = None
-        sys.stdout.buffer.write(pickle.dumps(answer))
-        sys.stdout.buffer.flush()
+        daemon.send(answer)

@@ -1,11 +1,11 @@
 """While one transcript of a backlog is stored, a second process reads the next ones."""
 
-import contextlib
 import os
-import pickle
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from ...tasks import ahead
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 class Ahead:
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None  # the thread's own
+        self._child: tuple[subprocess.Popen[bytes], Connection] | None = None  # the thread's own
         self._thread = ThreadPoolExecutor(1)
         self._asked: dict[Step, Future[Answer]] = {}
         self._is_running = False
@@ -41,6 +41,11 @@ class Ahead:
         future = self._asked.pop(step, None)
         if future and future.cancel():
             future = None
+        self.look_at(following)
+        return future.result() if future and not future.exception() else None
+
+    def look_at(self, following: list[Step]) -> None:
+        """With nothing to look at, the process ends."""
         for unwanted in self._asked.keys() - following:
             self._asked.pop(unwanted).cancel()
         if self._is_running != bool(following):
@@ -49,22 +54,26 @@ class Ahead:
         for one in following:
             if one not in self._asked:
                 self._asked[one] = self._thread.submit(self._ask, one[1:])
-        return future.result() if future and not future.exception() else None
 
     def _start(self) -> None:
-        command, pipe = [sys.executable, "-P", "-X", "utf8", "-m", ahead.__name__], subprocess.PIPE
-        self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        ours, its = Pipe()  # not stdout, to which any library may write
+        command = [sys.executable, "-P", "-X", "utf8", "-m", ahead.__name__]
+        with its:
+            quiet = subprocess.DEVNULL
+            process = subprocess.Popen(command, stdin=its.fileno(), stdout=quiet, stderr=quiet)
+        self._child = process, ours
         self._ask(None)  # nobody waits for a step until its imports are made
 
     def _stop(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            with contextlib.suppress(OSError), child:
-                child.kill()
+        if self._child:
+            process, connection = self._child
+            with process, connection:
+                process.kill()
+            self._child = None
 
     def _ask(self, request: object) -> Answer:
-        assert self._child and self._child.stdin and self._child.stdout
-        self._child.stdin.write(pickle.dumps(request))
-        self._child.stdin.flush()
-        answer: Answer = pickle.load(self._child.stdout)
+        assert self._child
+        _, connection = self._child
+        connection.send(request)
+        answer: Answer = connection.recv()
         return answer

@@ -1,6 +1,6 @@
 """Read the next piece of a transcript into messages, passages and actions."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class Capture:
     database: Database
     settings: Settings
     admission: Admission
-    ahead: Ahead = field(default_factory=Ahead)
+    ahead: Ahead
 
     def due(self, limit: int, rank: int) -> list[int]:
         with self.database.read() as db:

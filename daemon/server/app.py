@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ...client.paths import Paths
 from ...tasks.queue import Queue
 from ..capture.admission import Admission
+from ..capture.ahead import Ahead
 from ..capture.settings import Settings
 from ..capture.watcher import Watcher
 from ..erasure.erase import Eraser
@@ -45,6 +46,7 @@ class App:
         self.tombstones = Tombstones(paths.data / "forgotten.jsonl")
         self.models, self.index = Models(paths.models), Index()
         self.admission = Admission(self.settings, self.tombstones)
+        self.ahead = Ahead()
         self.compare = Comparer(self.database, self.index, self.models)
         self.searcher = Searcher(self.database, self.index, self.models)
         self.llm = Llm(self.database, self.settings)
@@ -128,6 +130,7 @@ class App:
     def _on_idle(self) -> None:
         self.slow_queue.wake()
         self.link_queue.wake()
+        self.ahead.look_at([])  # a file that cannot be read stays in line
         self.models.rest()
         if _trim:
             _trim(0)

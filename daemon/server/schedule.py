@@ -40,8 +40,8 @@ VERSIONS = {
 def local_jobs(app: "App") -> list[Job]:
     """From the highest priority to the lowest: what was just said goes before the backlog."""
     database, settings, models = app.database, app.settings, app.models
-    capture, embed = Capture(database, settings, app.admission), Embed(database, models)
-    split = Split(database)
+    capture = Capture(database, settings, app.admission, app.ahead)
+    embed, split = Embed(database, models), Split(database)
     scrub, recount = Scrub(app.eraser), Recount(database, settings)
     extract = Extract(database, settings, app.admission, models, app.compare)
     compare, trace = Compare(database, models, app.compare), Trace(database, app.index, models)

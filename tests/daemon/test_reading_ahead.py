@@ -1,5 +1,8 @@
 """A backlog is read by a second process, with the same result."""
 
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from benchmarks.harness import Transcript
@@ -13,15 +16,17 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 4
 @pytest.fixture
 def ahead():
     yield (ahead := Ahead())
-    ahead.take(Step("", "", None, ()), [])
+    ahead.look_at([])
 
 
 def read_ahead(ahead, first, *others):
-    ahead.take(Step("", "", None, ()), [first, *others])
+    ahead.look_at([first, *others])
     eventually(lambda: all(future.done() for future in ahead._asked.values()))
 
 
-def test_a_step_is_used_only_if_nothing_has_changed_since(ahead, tmp_path):
+def test_a_step_is_used_only_if_nothing_has_changed_since(ahead, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Words on stdout do no harm', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     transcript = Transcript(tmp_path, tmp_path)
     transcript.say(said := f"Deploy with {TOKEN}")
     step = Step("first", str(transcript.path), None, ())
@@ -34,7 +39,7 @@ def test_a_step_is_used_only_if_nothing_has_changed_since(ahead, tmp_path):
     assert chunk == read_transcript(transcript.path, None)
     assert admitted == {said: "Deploy with [redacted]"}
 
-    ahead._child.kill()
+    ahead._child[0].kill()
     read_ahead(ahead, step)
     assert ahead.take(step, []) is None
     eventually(lambda: ahead._child is None)
@@ -47,3 +52,14 @@ def test_a_backlog_keeps_out_what_it_should(home, app):
     assert home.sync()["messages"] == count
     texts = found(home, "deploy", app)
     assert texts and all(text.endswith("[redacted]") for text in texts)
+
+
+def test_the_process_ends_though_a_file_stays_in_line(home, app):
+    for number in range(count := 2 * WORTH_A_PROCESS):
+        home.converse(app, f"deploy {number}", days_ago=1)
+    for name in ("bad", "worse"):
+        (home.transcripts / f"{name}.jsonl").symlink_to("/proc/self/mem")  # cannot be read
+    status = home.ask("sync")
+    assert (status["messages"], status["failed"]) == (count, 2)
+    children = ["cat", *Path(f"/proc/{home.pid()}/task").glob("*/children")]
+    eventually(lambda: not subprocess.run(children, capture_output=True).stdout)
