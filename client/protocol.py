@@ -16,7 +16,10 @@ Json = dict[str, Any]
 
 
 def encode(message: Json) -> bytes:
-    body: bytes = msgpack.packb(message, unicode_errors="replace")
+    try:
+        body: bytes = msgpack.packb(message, unicode_errors="replace")
+    except OverflowError:
+        raise MemError("bad_request", "A number is too large. Give a smaller one.") from None
     return len(body).to_bytes(4, "big") + body
 
 

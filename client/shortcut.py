@@ -22,7 +22,8 @@ def search(arguments: list[str]) -> bool:
     try:
         fields = _fields(arguments)
         as_json = fields.pop("json", False)
-        if sys.stdout.encoding != "utf-8" or "error" in (reply := _ask(fields)):
+        is_usable = sys.stdout and sys.stdout.encoding == "utf-8"  # None if it is closed
+        if not is_usable or "error" in (reply := _ask(fields)):
             return False
     except (MemError, OSError, ValueError, StopIteration):
         return False

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from benchmarks.harness import COMMAND
 from claude_mem.client import shortcut
 
 SCRIPT = """
@@ -39,3 +40,11 @@ def test_an_everyday_search_needs_no_click_and_prints_the_same(home, app):
 def test_anything_else_is_left_to_the_command(arguments, monkeypatch):
     monkeypatch.setattr(shortcut, "_ask", pytest.fail)
     assert not shortcut.search(arguments)
+
+
+def test_odd_calls_end_without_a_traceback(home, app):
+    home.sync()
+    assert home.run("search", "a", "-k", "9" * 30, check=False).stderr.startswith("Error: A number")
+    assert home.run("search", "a", "-k", "0", check=False).stderr.startswith("Error: ")
+    closed = ["sh", "-c", '"$0" search --fast a >&-', COMMAND]
+    assert subprocess.run(closed, env=home.env, cwd=app).returncode == 0
