@@ -28,7 +28,8 @@ DAY = 86_400
 class Home:
     """An empty HOME with a daemon of its own. As a context manager, it cleans up after itself."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, command: str = COMMAND) -> None:
+        self.command = command
         self.path = (path or Path(tempfile.mkdtemp(prefix="mem-", dir="/tmp"))).resolve()
         self.ours = ours = self.path / "mem"
         ours.mkdir(parents=True, exist_ok=True)
@@ -64,7 +65,7 @@ class Home:
     ) -> subprocess.CompletedProcess[str]:
         """Run a claude-mem command."""
         done = subprocess.run(
-            [COMMAND, *map(str, arguments)],
+            [self.command, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             text=True,

@@ -8,30 +8,35 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Home, Transcript
+from benchmarks.harness import COMMAND, Home, Transcript
 from benchmarks.speed.measuring import cpu_seconds, megabytes, row, seconds, wait_for
-from claude_mem.daemon.store.statistics import files_to_capture
 
 IDLE_SECONDS = 120
 
 
-def backfill(data: Path) -> None:
-    files = sorted((data / "transcripts/claude-code").rglob("*.jsonl"))
+def backfill(data: Path, commands: list[str]) -> None:
+    files = _transcripts(data)
     lines = [line for file in files for line in file.read_bytes().splitlines() if line.strip()]
     # In turns, since a machine's speed drifts.
     runs = [
         (
             seconds(lambda: all(json.loads(line) or True for line in lines)),
-            *_capture(files, 1),
-            *_capture(files, 10),
+            *(_capture(files, 1, command)[0] for command in commands),
         )
         for _ in range(5)
     ]
-    parsing, usual, usual_peak, tenfold, tenfold_peak = map(median, zip(*runs, strict=True))
-    row(
-        "Backfill until keyword search works",
-        f"{usual / parsing:.2f}x ({usual:.2f} s against {parsing:.2f})",
-    )
+    parsing, *times = map(median, zip(*runs, strict=True))
+    for name, time_taken in zip(("", ", the other release"), times, strict=False):
+        row(
+            f"Backfill until keyword search works{name}",
+            f"{time_taken / parsing:.2f}x ({time_taken:.2f} s against {parsing:.2f})",
+        )
+
+
+def ten_times(data: Path) -> None:
+    files = _transcripts(data)
+    runs = [(*_capture(files, 1), *_capture(files, 10)) for _ in range(3)]
+    usual, usual_peak, tenfold, tenfold_peak = map(median, zip(*runs, strict=True))
     row(
         "Ten times the transcripts",
         f"{tenfold / usual:.2f}x; peak {tenfold_peak} MB against {usual_peak}",
@@ -65,9 +70,13 @@ def idle_cpu() -> None:
         )
 
 
-def _capture(files: list[Path], copies: int) -> tuple[float, int]:
+def _transcripts(data: Path) -> list[Path]:
+    return sorted((data / "transcripts/claude-code").rglob("*.jsonl"))
+
+
+def _capture(files: list[Path], copies: int, command: str = COMMAND) -> tuple[float, int]:
     """The seconds from the scan until every file is read, and the peak memory."""
-    with Home() as home:
+    with Home(command=command) as home:
         waiting = home.path / "waiting"
         for copy in range(copies):
             for number, file in enumerate(files):
@@ -79,10 +88,13 @@ def _capture(files: list[Path], copies: int) -> tuple[float, int]:
         home.transcripts.parent.mkdir()
         # Asking for the status this often would take the daemon's time, so we look for ourselves.
         with closing(sqlite3.connect(home.paths.data / "memory.db")) as db:
+            # Release 1.0 had another name for a file's rank in the line.
+            rank = "place" if db.execute("PRAGMA user_version").fetchone() == (1,) else "rank"
+            in_line = f"SELECT 1 FROM files WHERE {rank} IS NOT NULL"
             start = time.perf_counter()
             waiting.rename(home.transcripts)
             home.ask("sync", wait=0)
-            wait_for(lambda: not files_to_capture(db), 0.02)
+            wait_for(lambda: not db.execute(in_line).fetchall(), 0.02)
         return time.perf_counter() - start, megabytes(home, "VmHWM")
 
 

@@ -76,16 +76,17 @@ def time_commands(home: Home, runs: Iterable[tuple[list[str], str]]) -> Timings:
     return timings
 
 
-def hook_run(home: Home, prompt: str, cwd: Path) -> tuple[list[str], str]:
+def hook_run(home: Home, cwd: Path, **fields: object) -> tuple[list[str], str]:
     """The installed hook, in a conversation of its own, less the shell that every hook has."""
     command = shlex.split(hook_command("claude-code", home.paths).removesuffix(" || true"))
     event = {"hook_event_name": "UserPromptSubmit", "session_id": str(uuid.uuid4())}
     words = [word for word in command if "=" not in word]  # the variables come from `home.env`
-    return words, json.dumps(event | {"cwd": str(cwd), "prompt": prompt})
+    return words, json.dumps(event | {"cwd": str(cwd)} | fields)
 
 
 def time_hooks(home: Home, questions: Iterable[Question], cwd: Path | None = None) -> Timings:
-    return time_commands(home, (hook_run(home, one.text, cwd or one.project) for one in questions))
+    runs = (hook_run(home, cwd or one.project, prompt=one.text) for one in questions)
+    return time_commands(home, runs)
 
 
 def megabytes(home: Home, figure: str = "VmRSS") -> int:
