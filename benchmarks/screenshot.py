@@ -49,7 +49,9 @@ def viewer(home: Home, *options: str) -> Iterator[str]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=home.env) as process:
         try:
             assert process.stdout
-            yield process.stdout.readline().strip()
+            if not (address := process.stdout.readline().strip()):
+                raise RuntimeError("`claude-mem ui` ended without an address")
+            yield address
         finally:
             process.terminate()
 
