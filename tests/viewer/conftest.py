@@ -3,7 +3,7 @@ import shutil
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.forking import QuickHome
 from benchmarks.screenshot import viewer
@@ -62,12 +62,7 @@ def new_page(browser):
     pages, faults = [], []
 
     def new_page(**options):
-        try:
-            page = browser.new_page(**{"viewport": {"width": 1300, "height": 800}} | options)
-        except Error as error:
-            if browser.browser_type.name == "firefox" and "unknown command" in error.message:
-                pytest.skip("this Firefox is too old for this Playwright: try playwright==1.60")
-            raise
+        page = browser.new_page(**{"viewport": {"width": 1300, "height": 800}} | options)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda it: it.url.startswith("http://127.0.0.1:") or faults.append(it))
