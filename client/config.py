@@ -29,7 +29,7 @@ def _not_blank(text: str) -> str:
 
 
 def _name_or_folder(text: str) -> str:
-    return os.path.expanduser(_not_blank(text))
+    return os.path.expanduser(os.path.expandvars(_not_blank(text)))
 
 
 Model = Annotated[str, AfterValidator(lambda name: os.path.expanduser(name.strip()))]

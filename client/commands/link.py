@@ -12,7 +12,7 @@ from ..errors import MemError
 from ..install.files import write_atomically
 from ..paths import Paths
 from ..protocol import Json
-from ..terminal import at_terminal, counted, note, say, say_json
+from ..terminal import at_terminal, note, say, say_json
 from . import options
 from .consent import agreed
 from .health import holdings, say_link
@@ -107,7 +107,11 @@ def unlink(yes: bool, as_json: bool) -> None:
 def _passphrase(question: str = "Passphrase") -> str:
     if at_terminal():
         return str(click.prompt(question, hide_input=True, err=True))
-    if not (line := sys.stdin.readline().removeprefix("\ufeff").rstrip("\r\n")):
+    try:
+        line = sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:  # with such letters replaced, it would be another and a weaker one
+        raise MemError("bad_request", "The passphrase is not UTF-8. Save it as UTF-8.") from None
+    if not line:
         raise MemError("bad_request", "With no terminal, give the passphrase as a line on stdin.")
     return line
 
@@ -124,10 +128,11 @@ def _project(given: str) -> str:
 
 
 def _describe(plan: Json, kept: list[str]) -> None:
-    count = counted(len(request("projects")["projects"]), "project")
-    note(f"Your conversations, commands and memories ({count}) will be put in {plan['folder']}.")
+    note(f"Your conversations, commands and memories will be put in {plan['folder']}.")
     note("They are encrypted with your passphrase." if plan["encrypted"] else READABLE)
     note(f"Kept out: {', '.join(kept)}." if kept else "--keep-out keeps a project on this machine.")
+    for remark in plan["notes"]:
+        note(remark)
     if plan["hosts"]:
         note(f"This machine will get what is there from {', '.join(plan['hosts'])}.")
     note(

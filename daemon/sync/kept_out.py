@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 
 from ..capture.projects import PROJECT
+from ..capture.repositories import normalize_remote
 from ..capture.settings import Settings
 from ..store import scopes, sessions
 from ..store.database import Connection
@@ -53,11 +54,11 @@ class KeptOut:
         return scopes.folders(self._db)
 
     def _names(self, listed: str, scope: str) -> bool:
-        """By a name that it has or had, or by a folder at or above one of its own."""
+        """By a name or address that it has or had, or by a folder at or above one of its own."""
         given, latest = listed.removeprefix(PROJECT), scopes.latest_name(self._db, scope)
         names = [scope, *scopes.names_around(self._db, scopes.find(self._db, latest) or 0, None)]
         bare = [name.removeprefix(PROJECT) for name in names]
         if not os.path.isabs(given):
-            return given.lower() in map(str.lower, bare)
+            return (normalize_remote(given) or given.rstrip("/").lower()) in map(str.lower, bare)
         top = os.path.realpath(given).rstrip("/") + "/"
         return any(f"{path}/".startswith(top) for path in [*bare, *self._folders.get(latest, [])])

@@ -43,7 +43,7 @@ def notes(exchange: Exchange) -> list[str]:
         for fault, paths in by_fault.items()
     ]
     with exchange.database.read() as db:
-        unmatched, was_copied = KeptOut(db, exchange.settings).unmatched(), meta.get(db, WAS_COPIED)
+        was_copied = meta.get(db, WAS_COPIED)
     if waiting := exchange.receiver.waiting():
         found.append(
             f"{_files(waiting)} waiting for an earlier one. That passes when your sync tool is "
@@ -54,7 +54,14 @@ def notes(exchange: Exchange) -> list[str]:
             "This data folder was copied or restored, so two machines had one identity. This one "
             "has taken a new one; nothing was lost, and there is nothing to do."
         )
-    return found + [
+    return found + doubts(exchange)
+
+
+def doubts(exchange: Exchange) -> list[str]:
+    """Of what is to be kept out. They are also raised before linking: what is sent stays sent."""
+    with exchange.database.read() as db:
+        unmatched = KeptOut(db, exchange.settings).unmatched()
+    return [
         f"`local_projects` has {one!r}, which is no project or folder here, so it keeps nothing "
         "out yet. `claude-mem projects` lists the names."
         for one in unmatched

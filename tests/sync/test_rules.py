@@ -130,6 +130,24 @@ def test_what_is_kept_out_or_ignored_crosses_in_neither_direction(pair):
     assert "dingo" in str(desk.state()) and "quokka" in str(laptop.state())
 
 
+def test_a_project_is_kept_out_however_it_is_written_and_a_doubt_comes_before_linking(machine):
+    desk = machine()
+    entries = {
+        "quokka": "https://github.com/Example/quokka.git",
+        "wombat": "git@github.com:example/wombat.git",
+        "numbat": "github.com/example/numbat/",
+        "bilby": "$HOME/src/bilby",
+    }
+    desk.configure(local_projects=[*entries.values(), "shop"])
+    for name in [*entries, "shop"]:
+        desk.converse(desk.checkout(name), f"The {name} host is slow.")
+    desk.work()
+    (doubt,) = desk.ask("link", folder=desk.folder, dry_run=True)["notes"]
+    assert "'shop'" in doubt
+    written = b"".join(unpacked(desk.link().folder)).decode()
+    assert "shop host" in written and not [name for name in entries if name in written]
+
+
 def test_forgetting_reaches_the_parcels_of_a_machine_that_is_away(pair, machine):
     desk, laptop = pair
     laptop.converse(laptop.shop, f"{MYSQL} The client is Heronix.", "Heronix it is. Done.")

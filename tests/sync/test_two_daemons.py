@@ -1,7 +1,9 @@
+import subprocess
 import time
 from contextlib import closing
 from itertools import count
 
+from benchmarks.harness import COMMAND
 from tests.formats.test_opencode import Client
 from tests.helpers import eventually, files_holding, hook, memories, repository
 
@@ -16,6 +18,9 @@ def test_a_decision_in_opencode_is_injected_in_claude_code_on_another_machine(
     (data := home.path / ".local/share/opencode").mkdir(parents=True)
     assert "--yes" in home.run("link", tmp_path, check=False).stderr
     assert "FOLDER is empty" in home.run("link", "", "--yes", cwd=tmp_path, check=False).stderr
+    link = [COMMAND, "link", tmp_path, "--passphrase", "--yes"]
+    done = subprocess.run(link, input="пароль".encode("cp1251"), capture_output=True, env=home.env)
+    assert b"not UTF-8" in done.stderr
     assert not any(tmp_path.iterdir())
     for one in (home, other_home):
         one.run("link", tmp_path, "--passphrase", "--yes", stdin="correct horse\r\n")

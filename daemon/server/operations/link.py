@@ -62,6 +62,7 @@ def link(
         "encrypted": bool(secret),
         "hosts": hosts,
         "forgotten": app.tombstones.count,
+        "notes": report.doubts(app.exchange),
     }
 
 
