@@ -11,6 +11,11 @@ from playwright.sync_api import sync_playwright
 from benchmarks.harness import COMMAND, Home
 
 PICTURE = Path(__file__).parents[1] / "docs" / "viewer.png"
+# Chromium's headless shell builds no window around each page, and so takes less CPU.
+PROGRAMS = {
+    "chromium": ("chromium-headless-shell", "chromium"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 
 # A project, how many days ago, and the turns, the user's first.
 CONVERSATIONS = [
@@ -40,6 +45,10 @@ CONVERSATIONS = [
     ("blog", 9, "以后提交信息都用中文写。", "明白。"),
     ("billing", 5, "Don't retry a failed charge without an idempotency key.", "I won't."),
 ]
+
+
+def program_of(browser: str) -> str | None:
+    return next(filter(None, map(shutil.which, PROGRAMS[browser])), None)
 
 
 @contextmanager
@@ -74,7 +83,7 @@ def fill(home: Home) -> None:
 def main() -> None:
     with Home() as home, viewer(home) as address, sync_playwright() as playwright:
         fill(home)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=program_of("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 760})
         page.goto(address)
         page.locator("a.row", has_text="PostgreSQL").filter(has_text="decision").first.click()

@@ -5,7 +5,6 @@ multiple of loading the page with a store of one page of memories, which is time
 The memories are made up and have random vectors, since embedding them would take a long time.
 """
 
-import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.harness import DAY, Home
-from benchmarks.screenshot import viewer
+from benchmarks.screenshot import program_of, viewer
 from benchmarks.speed.measuring import row, seconds
 from claude_mem.client.config import Config
 from claude_mem.daemon.store import (
@@ -107,7 +106,7 @@ def main() -> None:
     with Home() as large, Home() as small, sync_playwright() as playwright:
         fill(large, count)
         fill(small, ONE_PAGE)
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=program_of("chromium")).new_page()
         with viewer(large) as address, viewer(small) as base:
             print(f"With {count:,} memories")
             for name, route in PLACES.items():

@@ -1,12 +1,11 @@
 import functools
-import shutil
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.forking import QuickHome
-from benchmarks.screenshot import viewer
+from benchmarks.screenshot import program_of, viewer
 
 expect.set_options(timeout=30_000)
 
@@ -40,7 +39,7 @@ def remember(shared_home, project):
 def launch():
     @functools.cache
     def launch(name):
-        if not (program := shutil.which(f"{name}-esr") or shutil.which(name)):
+        if not (program := program_of(name)):
             pytest.skip(f"there is no `{name}` on PATH to drive the viewer in")
         if name == "chromium":
             return playwright.chromium.launch(executable_path=program)
