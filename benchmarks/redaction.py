@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.redaction_words import readable_histories, texts
-from claude_mem.tasks.formats import is_transcript, read_transcript
+from claude_mem.tasks.formats import is_transcript, read_to_end
 from claude_mem.tasks.records import Message
 from claude_mem.tasks.redact import redact, secret_spans
 
@@ -90,10 +90,7 @@ def report_errors(title: str, path: Path, show_lines: bool) -> None:
 
 def messages(folder: Path) -> Iterator[str]:
     for path in filter(is_transcript, sorted(folder.rglob("*"))):
-        cursor, more = None, True
-        while more:
-            chunk = read_transcript(path, cursor)
-            cursor, more = chunk.cursor, chunk.more
+        for chunk in read_to_end(path):
             yield from (event.text for _, event in chunk.events if isinstance(event, Message))
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from benchmarks.replay.history import SET_ASIDE
-from claude_mem.tasks.formats import read_transcript
+from claude_mem.tasks.formats import read_to_end
 from claude_mem.tasks.records import Message
 
 CONTEXT = 6
@@ -75,9 +75,7 @@ def _lines(file: Path) -> list[dict]:
 
 
 def _messages(path: Path) -> list[Message]:
-    found, cursor, more = {}, None, True
-    while more:
-        chunk = read_transcript(path, cursor)
-        cursor, more = chunk.cursor, chunk.more
+    found = {}
+    for chunk in read_to_end(path):
         found |= {event.id: event for _, event in chunk.events if isinstance(event, Message)}
     return list(found.values())

@@ -13,7 +13,7 @@ from .chatgpt import ChatGpt
 from .claude_ai import ClaudeAi
 from .fields import Record
 from .reader import Source
-from .transcript import read_transcript
+from .transcript import read_to_end
 
 _WEB_APPS = (ClaudeAi, ChatGpt)
 _SAMPLE_BYTES = 4096
@@ -77,11 +77,8 @@ def _web_app(found: Iterator[Record], source: Source) -> Iterator[tuple[Session,
 
 
 def _aider(path: Path, *, own: bool) -> Iterator[tuple[Session, Event]]:
-    cursor, more = None, True
-    while more:
-        chunk = read_transcript(path, cursor)
-        cursor, more = chunk.cursor, chunk.more
-        if chunk.problem and not more:
+    for chunk in read_to_end(path):
+        if chunk.problem and not chunk.more:
             raise ValueError(f"{path}: {chunk.problem}")
         for session, event in chunk.events:
             if own and isinstance(event, Message) and event.author == "other":

@@ -87,6 +87,13 @@ def read_transcript(path: Path, cursor: str | None) -> Chunk:
         return _read_lines(file, path, saved, stamp, markdown=aider.is_history(start))
 
 
+def read_to_end(path: Path) -> Iterator[Chunk]:
+    """Every step, from the start."""
+    yield (chunk := read_transcript(path, None))
+    while chunk.more:
+        yield (chunk := read_transcript(path, chunk.cursor))
+
+
 def with_branch(cursor: str, clean: Callable[[str], str | None]) -> str:
     """A branch's name is the one text of the user's that a cursor holds."""
     saved = json.loads(cursor)
