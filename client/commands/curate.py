@@ -146,8 +146,7 @@ def _ask_about(memory: Json) -> bool:
     choices = click.Choice(list("kerdsq"), case_sensitive=False)
     choice = click.prompt(question, "s", type=choices, show_choices=False, err=True)
     if choice == "k":
-        still_ahead = memory["expires"] if memory["status"] == "active" else None
-        request("renew", id=memory["id"], expires=still_ahead)
+        request("renew", id=memory["id"], keep_expiry=True)
     elif choice == "e":
         request("edit", id=memory["id"], text=click.prompt("New text", memory["text"], err=True))
     elif choice == "r":

@@ -32,7 +32,7 @@ OFFERED = {
     "conversation": ("id", "session", "offset", "limit", "query"),
     "edit": ("id", "text", "type", "tags", "importance", "expires", "scope"),
     "pin": ("id", "pinned"),
-    "renew": ("id", "expires"),
+    "renew": ("id", "expires", "keep_expiry"),
     "archive": ("id", "undo"),
     "restore": ("id",),
     "dismiss": ("id", "undo"),

@@ -63,9 +63,11 @@ def restore(db: Connection, memory: Memory) -> None:
         if item.session_id:  # its summary has left the choice out
             sessions.note_turn(db, item.session_id, item.turn, item.time)
     memories.reinstate(db, memory.id)
-    now = time.time()
-    expires = memory.expires if (memory.expires or 0) > now else None
-    _change(db, memory, expires=expires, last_said=now)
+    _change(db, memory, expires=expiry_ahead(memory), last_said=time.time())
+
+
+def expiry_ahead(memory: Memory) -> float | None:
+    return memory.expires if (memory.expires or 0) > time.time() else None
 
 
 def renew(db: Connection, memory: Memory, expires: float | None) -> None:

@@ -82,9 +82,15 @@ def restore(app: App, id: str) -> Json:
     return _curate(app, id, curating.restore)
 
 
-def renew(app: App, id: str, expires: str | None = None) -> Json:
+def renew(app: App, id: str, expires: str | None = None, keep_expiry: bool = False) -> Json:
+    """With `keep_expiry` and no new one, only an expiry that has passed is taken away."""
     expiry = moment("expires", expires, ahead=True, day_end=True)
-    return _curate(app, id, lambda db, memory: curating.renew(db, memory, expiry))
+
+    def change(db: Connection, memory: Memory) -> None:
+        kept = curating.expiry_ahead(memory) if keep_expiry else None
+        curating.renew(db, memory, kept if expiry is None else expiry)
+
+    return _curate(app, id, change)
 
 
 def _curate(app: App, id: str, change: Callable[[Connection, Memory], None]) -> Json:

@@ -36,16 +36,18 @@ function report(words, { done, error }, undo) {
   toast(error ? `${outcome} ${error.message}` : outcome, done.length && undo);
 }
 
-/** Only an expiry that has passed is taken away. */
-export function renewButton({ id, expires, suggested }) {
-  const ahead = expires && new Date(expires) > new Date() ? expires : undefined;
-  const done = ahead
-    ? "Renewed. It counts as just used, and keeps its expiry."
-    : "Renewed. It counts as just used, and does not expire.";
-  const fields = { id, expires: ahead };
-  return suggested
-    ? button("Keep", "r", changing("renew", fields, "Kept. It is no longer a suggestion."))
-    : button("Renew", "r", changing("renew", fields, done));
+export function renewButton({ id, suggested }) {
+  const fields = { id, keep_expiry: true };
+  if (suggested)
+    return button("Keep", "r", changing("renew", fields, "Kept. It is no longer a suggestion."));
+  return button("Renew", "r", async () => {
+    const { expires } = await change("renew", fields);
+    toast(
+      expires
+        ? t("Renewed. It counts as just used, and keeps its expiry.")
+        : t("Renewed. It counts as just used, and does not expire."),
+    );
+  });
 }
 
 export function forgetButton(entries) {
