@@ -70,7 +70,7 @@ def steps(line: str) -> list[Step]:
             depth += (token in _OPENS_A_BLOCK) - (token in _CLOSES_A_BLOCK)
         bare = "" if token.startswith("#") else _QUOTED.sub("", token)
         depth += bare.count("(") - bare.count(")")
-        begins = token in (*_ENDS_A_STEP, "do", "then")
+        begins = token in (*_ENDS_A_STEP, "|", "do", "then", "else")
         if token in _ENDS_A_STEP and depth <= 0:
             found.append([])
         elif not token.startswith("#") and not _PLUMBING.fullmatch(token):

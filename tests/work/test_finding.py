@@ -185,3 +185,14 @@ def test_commits_and_pull_requests(command, output, failed, expected):
 def test_the_content_of_a_here_document_is_not_kept():
     assert shell.abridged("cat <<'EOF' > a.txt\nline\nEOF\nmake") == "cat <<EOF > a.txt …\nmake"
     assert shell.abridged("cat <<EOF\nnever closed") == "cat <<EOF …"
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "find . -name '*.py' | while read f; do wc -l $f; done",
+        "if test -f a; then cat a; else for f in b c; do cat $f; done; fi",
+    ],
+)
+def test_a_loop_is_one_step_so_that_no_cure_is_a_piece_of_it(block):
+    assert [shell.joined([step]) for step in shell.steps(f"{block}; make")] == [block, "make"]
