@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from claude_mem.daemon.recall.matching import CANDIDATES
 from tests.viewer.support import NARROW, in_firefox_too, press, row, texts
 
 CODE = "def retry(job):\n    # wait **longer** each time\n    return backoff(job)"
@@ -15,9 +16,12 @@ def test_a_project_comes_with_the_global_memories(page, visit, remember, shared_
         shared_home.ask("forget", ids=[shared["id"]])
 
 
-def test_the_status_narrows_a_search_before_it_is_ranked(page, visit, remember, shared_home):
-    for number in range(45):
-        remember(f"The parking permit for bay {number}.", key=f"bay{number}")
+def test_the_status_narrows_a_search_before_it_is_ranked(
+    page, visit, remember, shared_home, project
+):
+    talk = shared_home.converse(project, "Hello there.")
+    for number in range(CANDIDATES + 10):  # all of them match better
+        talk.say(f"The parking permit for bay {number}.", role="assistant")
     lapsed = remember("Visitors once needed a permit to come in at all.", expires="2020-01-01")
     shared_home.sync()
     visit(q="parking permit", status="expired")

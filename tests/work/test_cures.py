@@ -43,6 +43,14 @@ def test_the_cure_comes_once_with_the_same_failure_in_the_same_project(home, app
     assert CURE in fail(home, app, "b", error="x\n" * 5_000_000 + ERROR)
 
 
+def test_a_cure_is_not_given_to_a_command_that_has_just_tried_it(home, app):
+    error, setup = "Error: connect ECONNREFUSED 127.0.0.1:5432", "docker compose up -d db"
+    Worker(home, app, "Run the tests", 3).fail("npm test", error).run(setup).run("npm test")
+    home.sync()
+    assert fail(home, app, command=f"{setup} && npm test", error=error) == ""
+    assert setup in fail(home, app, command="npm test", error=error)
+
+
 def test_a_cure_that_was_not_useful_waits_until_it_has_been_needed_again(home, app):
     mend(home, app)
     (cure,) = cures(home)
