@@ -40,8 +40,13 @@ OFFERED = {
     "sync": (),
     "start": (),
 }
-# Looking around does not count as use, and the page does not wait for the queue.
-ALWAYS: dict[str, Json] = {"search": {"dry_run": True, "explain": True}, "sync": {"wait": 0}}
+# Looking around does not count as use, the page does not wait for the queue, and summaries do not
+# bury what the user said.
+ALWAYS: dict[str, Json] = {
+    "search": {"dry_run": True, "explain": True},
+    "sync": {"wait": 0},
+    "list": {"statements_first": True},
+}
 HTTP_STATUS = {
     "bad_request": 400,
     "refused": 400,

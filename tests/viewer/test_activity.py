@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -38,6 +39,15 @@ def test_what_was_captured_and_recalled(page, visit, remember, shared_home, proj
     expect(row(page, used["text"])).to_contain_text("2 times")
     press(page, "Never recalled", ".switch")
     expect(texts(page)).to_have_text([unused["text"]])
+
+
+def test_a_long_prompt_is_seen_to_be_cut(page, visit, remember, shared_home, project):
+    remember("Thumbnails are made by the resize worker.", type="decision")
+    talk = shared_home.converse(project, "Where should we begin today? " * 30)
+    shared_home.sync()
+    shared_home.ask("context", cwd=project, session=talk.session)
+    visit(view="activity")
+    expect(page.locator(".injection h3")).to_have_text(re.compile(r"^Where .{100,300}…$"))
 
 
 def test_what_an_ignore_file_hides_is_not_shown(page, visit, shared_home, project):

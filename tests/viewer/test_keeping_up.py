@@ -57,7 +57,7 @@ def test_reloading_and_going_back_keep_the_place(page, visit, remember):
 
     page.locator(".pager").scroll_into_view_if_needed()
     top = scrolled(page)
-    press(page, "Older", ".pager")
+    press(page, "Next", ".pager")
     expect(texts(page)).to_have_count(20)
     expect_scrolled(page, 0)
     page.go_back()

@@ -60,11 +60,18 @@ def test_filters_and_going_back(page, visit, remember, shared_home):
     expect(texts(page)).to_have_text(["Invoices go out monthly."])
 
 
+def test_what_the_user_said_is_listed_before_later_summaries(page, visit, remember):
+    remember("The queue holds ten jobs.", type="fact")
+    remember("We looked at the exporter together.", type="summary")
+    visit()
+    expect(page.locator("a.row .type")).to_have_text(["fact", "summary"])
+
+
 def test_pages_of_a_long_list(page, visit, remember):
     shelves(remember, 53)
     visit()
     expect(texts(page)).to_have_count(50)
-    press(page, "Older", ".pager")
+    press(page, "Next", ".pager")
     expect(texts(page)).to_have_text([f"Shelf {number} is full." for number in (2, 1, 0)])
 
 

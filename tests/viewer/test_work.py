@@ -47,6 +47,16 @@ def test_conversations_by_day_with_their_work(page, visit, shared_home, project)
     expect(page.locator(".statement")).to_have_text(title)
 
 
+def test_a_handoff_that_a_prompt_was_given_is_a_table_too(page, visit, shared_home, project):
+    repository(project)
+    export = Worker(shared_home, project, "Stream the CSV export", 1, "streaming")
+    export.edit(project / "src/export.py").say("The exporter now streams.")
+    shared_home.sync()
+    shared_home.ask("context", prompt="Continue the CSV export", cwd=project, session="next")
+    visit(view="activity")
+    expect(page.locator(".handoff dt:text-is('Branch') + dd")).to_have_text("streaming")
+
+
 def test_how_often_a_rule_and_a_cure_were_said_given_and_needed_again(
     page, visit, shared_home, project
 ):

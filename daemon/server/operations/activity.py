@@ -9,6 +9,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from ....client.protocol import Json
+from ....tasks.text.tokens import shorten
 from ...capture.ignore import Ignore
 from ...store import conversations, items, listing, memories, messages, scopes, sessions, statistics
 from ...store.database import Connection
@@ -22,7 +23,7 @@ from .shapes import iso, item_json
 Part = Literal["days", "tags", "injections", "most_recalled", "never_recalled"]
 
 LISTED_TAGS = 200
-PROMPT_LENGTH = 200
+PROMPT_TOKENS = 60
 
 
 def list_scopes(app: App) -> Json:
@@ -147,7 +148,7 @@ def _prompt_for(db: Connection, parts: list[int], time: float, occasion: str) ->
 
 def _beginning(db: Connection, message: int | None) -> str | None:
     stored = messages.get(db, message or 0)
-    return stored.message.text[:PROMPT_LENGTH] if stored else None
+    return shorten(stored.message.text, PROMPT_TOKENS) if stored else None
 
 
 def _most_recalled(db: Connection, ignore: Ignore, within: Scopes, limit: int) -> list[Json]:

@@ -92,11 +92,11 @@ export function pager({ page, last }) {
     h(
       "nav.pager",
       { "aria-label": t("Pages") },
-      turn(t("Newest"), 1),
-      turn(t("Newer"), Math.max(1, page - 1)),
+      turn(t("First"), 1),
+      turn(t("Previous"), Math.max(1, page - 1)),
       h("span", {}, t("{0} of {1}", page, last)),
-      turn(t("Older"), Math.min(last, page + 1)),
-      turn(t("Oldest"), last),
+      turn(t("Next"), Math.min(last, page + 1)),
+      turn(t("Last"), last),
     )
   );
 }

@@ -4,7 +4,7 @@ import { facts, h } from "./dom.js";
 import { prose } from "./prose.js";
 import { t } from "./words.js";
 
-const LINE = /^(?:([A-Z][a-z ]{1,20}): )?(.*)/;
+const LINE = /^ *(?:([A-Z][a-z ]{1,20}): )?(.*)/;
 
 export function handoff(text) {
   const lines = text.split("\n").map((line) => line.match(LINE));

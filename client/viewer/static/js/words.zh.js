@@ -18,7 +18,7 @@ export default {
   // Browsing and searching
   Search: "搜索", Type: "类型", Tag: "标签", Status: "状态",
   "Any type": "全部类型", "Any tag": "全部标签", "Any status": "全部状态",
-  Pages: "分页", Newest: "最新", Newer: "较新", Older: "较早", Oldest: "最早", "{0} of {1}": "第 {0} / {1} 页",
+  Pages: "分页", First: "首页", Previous: "上一页", Next: "下一页", Last: "末页", "{0} of {1}": "第 {0} / {1} 页",
   "Search memories and conversations": "搜索记忆和对话",
   "Press Enter for a closer ranking": "按回车键精细排序",
   "Nothing passes these filters": "没有符合筛选条件的记忆",
