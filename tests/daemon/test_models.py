@@ -1,9 +1,13 @@
 import contextlib
+import os
+import shutil
 import sqlite3
+from pathlib import Path
 
 import numpy as np
 import pytest
 import sentencepiece
+from huggingface_hub import constants as hub
 
 from benchmarks.harness import CACHE
 from claude_mem.client.config import Config
@@ -24,9 +28,25 @@ def reference(embedder):
     return Reference("embedder", embedder.name)
 
 
+def agreement(embedder, reference):
+    pairs = [(embedder([text])[0], reference(text)) for text in TEXTS]
+    return min(ours @ theirs / np.linalg.norm(theirs) for ours, theirs in pairs)
+
+
 def test_the_export_agrees_with_the_reference_on_new_texts(embedder, reference):
     assert embedder.manifest.passed
-    assert min(float(embedder([text])[0] @ reference(text)) for text in TEXTS) > 0.97
+    assert agreement(embedder, reference) > 0.97
+
+
+@pytest.mark.parametrize("missing", [["modules.json"], ["tokenizer*", "sentencepiece*"]])
+def test_a_copy_of_which_another_program_fetched_a_part_is_passed_over(
+    embedder, reference, tmp_path, monkeypatch, missing
+):
+    whole, model = Path(hub.HF_HUB_CACHE), "models--" + embedder.name.replace("/", "--")
+    left_out = shutil.ignore_patterns(*missing)
+    shutil.copytree(whole / model, tmp_path / model, ignore=left_out, copy_function=os.symlink)
+    monkeypatch.setattr(hub, "HF_HUB_CACHE", str(tmp_path))
+    assert agreement(embedder, Reference("embedder", embedder.name, whole, offline=True)) > 0.97
 
 
 def test_texts_are_cut_as_sentencepiece_cuts_them(embedder):
