@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import time
+from functools import partial
 
 from benchmarks.harness import COMMAND
 from claude_mem.client.commands import progress
@@ -31,7 +32,9 @@ def test_init_shows_a_search_first_and_ends_with_what_it_found(home, app):
 def test_leaving_init_leaves_the_work_to_the_daemon(home, app):
     home.converse(app, *(f"Look at the parser of module {number}. " * 10 for number in range(200)))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([COMMAND, "init"], env=home.env, **pipes) as init:
+    # A suite that was started in the background would hand down an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([COMMAND, "init"], env=home.env, preexec_fn=heed, **pipes) as init:
         next(line for line in init.stderr if "Ctrl-C" in line)
         pid = home.pid()
         init.send_signal(signal.SIGINT)

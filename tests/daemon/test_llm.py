@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import string
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -250,7 +251,7 @@ def test_a_servers_refusal_is_shown_and_a_setting_mends_it(home, app, llm):
 
 def test_questions_and_answers_fit_a_small_window(home, app, llm):
     home.configure(**llm.config, llm_window=4096)
-    turns = (in_bulk(number) * 80 for number in range(24))
+    turns = (f"$ make the module {letter}; " * 80 for letter in string.ascii_lowercase[:24])
     home.converse(app, *turns, days_ago=1)
     home.sync()
     assert sum(len(prompts(body)) for body in llm.requests) == 12

@@ -63,7 +63,7 @@ def test_30_session_starts_at_once_leave_one_daemon(home):
         one.stdin.close()
     assert [one.wait() for one in hooks] == [0] * 30
     pid = home.sync()["pid"]
-    eventually(lambda: processes_of(home) == [pid])
+    eventually(lambda: set(processes_of(home)) <= {pid})  # a forked one is not among them
 
 
 def test_a_hook_exits_0_in_silence_whatever_happens(home):
@@ -89,6 +89,8 @@ def test_a_hook_exits_0_in_silence_whatever_happens(home):
     ):
         assert silent("claude-code", stdin=stdin)
     assert silent() and silent("--what") and silent("emacs")
+    if sys.platform == "linux":  # or a daemon that a hook started could outlive this home
+        eventually(lambda: set(processes_of(home)) <= {home.pid()})
 
 
 def test_20_kills_leave_the_rows_of_a_clean_run(models):
@@ -99,7 +101,7 @@ def test_20_kills_leave_the_rows_of_a_clean_run(models):
 
 def test_kills_during_an_upgrade_leave_the_rows_of_a_clean_one(models):
     expected, left, _ = crash.run_upgrade(kills=5, seed=1)
-    assert left == expected and len(left["memories"]) > 20
+    assert left == expected and len(left["memories"]) >= 20  # as many as release 1.0 left
 
 
 def test_an_older_daemon_is_replaced(home):

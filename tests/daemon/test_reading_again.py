@@ -22,6 +22,7 @@ SECRET = f"Always log in with sqlplus scott/{PASSWORD}@//db.example.com/orders."
 @contextlib.contextmanager
 def store(home):
     with contextlib.closing(sqlite3.connect(home.ours / "memory.db")) as db, db:
+        db.execute("PRAGMA foreign_keys = ON")
         yield db
 
 

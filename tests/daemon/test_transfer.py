@@ -93,7 +93,7 @@ def test_an_export_as_windows_saves_it_is_read_and_a_bad_one_changes_nothing(hom
         (whole.replace('"version": 2', '"version": 3'), "newer"),
         (whole + "x" * 5_000_000, "over 4 MB"),
         ("Dear diary", "Claude.ai"),
-        ("", "Claude.ai"),
+        ("", "is empty"),
     ]:
         file.write_text(content)
         assert advice in refusal(other_home, "import", path=file).message
