@@ -56,6 +56,6 @@ def _answer(line: bytes, paths: Paths) -> Json:
         return exchange(message, paths)
     except MemError as error:
         return error.as_reply()
-    except (ValueError, OverflowError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         advice = 'Send one JSON object a line, such as {"op": "status"}.'
         return MemError("bad_request", f"Cannot read the line: {error}. {advice}").as_reply()

@@ -104,8 +104,8 @@ def _ask_daemon(op: str, fields: Json) -> Json:
         return connection.request("status")
     try:
         return connection.request(op, start=False, **fields, **ALWAYS.get(op, {}))
-    except (OverflowError, ValueError) as error:  # JSON holds more than msgpack can
-        raise MemError("bad_request", "A number is too large, or a list too deep.") from error
+    except ValueError as error:  # JSON holds more than msgpack can
+        raise MemError("bad_request", "A list is too deep.") from error
 
 
 def _misdirected(request: Request, error: Exception) -> JSONResponse:
