@@ -68,7 +68,6 @@ REMARKS = [
     "{2}现在每天检查一次",
     "不要随便升级 {0}",
 ]
-NICKNAMES = {"PostgreSQL": "Postgres", "MongoDB": "Mongo", "RabbitMQ": "Rabbit"}
 PARTS = rows(EXAMPLES / "parts.txt", "|")
 # In braces: a habit in English and in Chinese.
 FOR = [
@@ -163,18 +162,6 @@ def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
         yield compose(random, parts)
 
 
-def rival_pairs(random: Random, count: int) -> Iterator[Pair]:
-    def familiar(text: str) -> str:
-        for name, nickname in NICKNAMES.items():
-            text = text.replace(name, nickname) if random.random() < 0.4 else text
-        return text
-
-    jobs = rows(EXAMPLES / "rivals.txt", "|")
-    for _ in range(count):
-        relation, earlier, later = _rivals(random, jobs)
-        yield relation, familiar(earlier), familiar(later)
-
-
 def _rivals(random: Random, jobs: list[list[str]]) -> Pair:
     """Only the two names tell whether these compete. The best known come first in each list."""
 
@@ -184,15 +171,10 @@ def _rivals(random: Random, jobs: list[list[str]]) -> Pair:
 
     job, other = random.choices(jobs, [job[2].count(",") for job in jobs], k=2)
     (old, new), (apart, _) = choices(job), choices(other)
-    first = random.choice(BARE + SWITCHED[:2] * 2 + CHOSEN[:1] + CHOSEN[-2:]).format(old, *job)
+    first = random.choice(BARE * 2 + SWITCHED[:2] + CHOSEN[:1] * 3 + CHOSEN[-2:]).format(old, *job)
     if first.isascii() and random.random() < 0.15:
         first += random.choice(REASONS)
-    then = random.choice(SWITCHED[:6] * 2 + SWITCHED[-2:-1] + BARE[:3] * 2)
-    if random.random() < 0.2:
-        (part, _), (another, _) = random.sample(PARTS, 2)
-        first, then = f"{part} uses {old}", f"{part} now uses {{0}}"
-        if random.random() < 0.25:
-            return "both", first, f"{another} now uses {new}"
+    then = random.choice(SWITCHED[:6] * 2 + SWITCHED[-2:-1] + BARE[:3])
     if other is job or random.random() < 0.5:
         return "replaces", first, then.format(new)
     return "both", first, then.format(apart)

@@ -15,8 +15,9 @@ import torch
 from benchmarks.harness import CACHE
 from benchmarks.memories import labelled
 from benchmarks.memories.calibration import phrase_weights, sign_weights
+from benchmarks.memories.first_tries import sharpen
 from benchmarks.memories.network import Network, export, train, weights_in
-from benchmarks.memories.teaching import Course, Drill, is_left_out, written_sentences
+from benchmarks.memories.teaching import Course, is_left_out, written_sentences
 from claude_mem.tasks.extract import judge
 from claude_mem.tasks.models.cache import prepare
 from claude_mem.tasks.models.classifier import BASE_MODEL, WEIGHTS, Classifier
@@ -25,21 +26,19 @@ from claude_mem.tasks.models.words import Words
 MODELS = CACHE / "claude-mem/models"
 LEFT_OUT = ("lock_code_manager", "skill-forge", "session-bridge", "cc-backend")
 PASSES, LAST_PASSES = 4, 3
-LAST_RATE, DRILL_RATE = 0.7, 0.5
+LAST_RATE = 0.7
 
 
-def fit(
-    data: Path, share: float | None, further: int | None, drill: bool, checkpoint: Path | None
-) -> None:
+def fit(data: Path, share: float | None, further: int | None, checkpoint: Path | None) -> None:
     random.seed(0)
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
     prompts, network = labelled.for_fitting(data), Network()
     if further:
         network.take(weights_in(WEIGHTS))
-        course, rate = (Drill(prompts), DRILL_RATE) if drill else (Course(prompts), LAST_RATE)
-        train(network, course, words, further, rate, checkpoint)
-        return export(network, words, WEIGHTS)
+        train(network, Course(prompts), words, further, LAST_RATE, checkpoint)
+        export(network, words, WEIGHTS)
+        return sharpen(WEIGHTS, Course(prompts), words)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
     train(network, Course(others, share or 1), words, PASSES)
@@ -49,8 +48,8 @@ def fit(
         signs = sign_weights(left_out, written, phrase_weights(others), Classifier(MODELS, weights))
     if share is None:
         train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
-        train(network, Drill(prompts), words, 1, DRILL_RATE)
         export(network, words, WEIGHTS)
+        sharpen(WEIGHTS, Course(prompts), words)
         calibration = {"signs": signs, "phrases": phrase_weights(prompts)}
         judge.CALIBRATION_FILE.write_text(json.dumps(calibration) + "\n")
 
@@ -63,9 +62,6 @@ if __name__ == "__main__":
         "--share", type=float, help="only measure, with this share of the written examples"
     )
     how.add_argument("--further", type=int, metavar="PASSES", help="go on from the shipped weights")
-    parser.add_argument(
-        "--drill", action="store_true", help="with --further, teach mostly which names compete"
-    )
     parser.add_argument(
         "--checkpoint",
         type=Path,

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.memories.composed import composed_pairs, composed_sentences, rival_pairs
+from benchmarks.memories.composed import composed_pairs, composed_sentences
 from benchmarks.memories.labelled import Prompt
 from benchmarks.memories.written import EXAMPLES, rows
 from claude_mem.tasks.models.classifier import TYPES
@@ -29,9 +29,6 @@ REAL_PAIRS = 200
 MISMATCHED_PAIRS = 300
 UNRELATED_PAIRS = 400
 WRITTEN_SENTENCES = 0.45  # of them all
-# For each pass of a drill.
-RIVAL_PAIRS = 7000
-REHEARSED = 0.4  # of an ordinary pass
 
 UNSURE = 0.6  # what is taught of a prompt that could go either way
 
@@ -108,6 +105,15 @@ class Course:
         return [
             replace(one, text=self._retyped(one.text), later=one.later and self._retyped(one.later))
             for one in examples
+        ]
+
+    def first_tries(self) -> list[Example]:
+        """Each with a full stop and without."""
+        return [
+            replace(one, text=one.text.rstrip(".。") + stop)
+            for one in self._first_tries
+            for stop in ("", "。" if is_chinese(one.text) else ".")
+            if not (stop and one.text[-1] in "?？!！")
         ]
 
     def _buried(self) -> Iterator[Example]:
@@ -187,21 +193,6 @@ class Course:
         if draw < 0.5 and bare[-1:].isalnum():
             return bare[0].upper() + bare[1:] + ("。" if bare[-1] >= "\u3040" else ".")
         return text
-
-
-class Drill(Course):
-    """Mostly which names compete, which an ordinary pass shows too seldom to be learned."""
-
-    def one_pass(self) -> list[Example]:
-        ordinary = super().one_pass()
-        return [
-            *self._random.sample(ordinary, round(REHEARSED * len(ordinary))),
-            *self._first_tries,
-            *(
-                Example(self._retyped(earlier), self._retyped(later), relation=relation)
-                for relation, earlier, later in rival_pairs(self._random, RIVAL_PAIRS)
-            ),
-        ]
 
 
 def is_left_out(example: Example) -> bool:
