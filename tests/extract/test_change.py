@@ -46,6 +46,12 @@ def test_saying_a_superseded_choice_repeats_it_only_before_the_change(classifier
     )
 
 
+@pytest.mark.parametrize("change", ["We switched to PostgreSQL", "改用 PostgreSQL 了"])
+def test_a_switch_leaves_the_choice_for_another_purpose(current, change):
+    for said in permutations([(1, "We use MySQL"), (2, "The tests use SQLite"), (3, change)]):
+        assert current(*said) == {"The tests use SQLite", change}
+
+
 def test_a_switch_that_could_mean_two_memories_retires_neither(current):
     said = ["Orders use MySQL", "Invoices use MariaDB", "We switched to PostgreSQL"]
     assert current(*enumerate(said)) == set(said)
