@@ -4,9 +4,10 @@ import time
 from typing import Any
 
 from ...client.errors import MemError
-from ..store import items, memories, sessions
+from ..store import items, memories, scopes, sessions
 from ..store.database import Connection
-from ..store.items import Memory
+from ..store.items import Memory, Position
+from ..store.tombstones import Forgotten
 from .quotes import quotes_of
 
 TICK = 0.01  # seconds
@@ -26,6 +27,17 @@ def edit(db: Connection, memory: Memory, changes: dict[str, Any]) -> None:
     if changes.get("expires") and memory.status == "expired":
         columns["status"] = "active"
     _change(db, memory, **columns)
+
+
+def date_as_new(db: Connection, forgotten: Forgotten, id: int) -> None:
+    """A person gave it words that were once forgotten. With a date before that, it would be erased
+    wherever it is imported or synced."""
+    (memory,) = items.load_memories(db, [id])
+    place = memory.scope_id, memory.session_id
+    words = "\n".join([memory.text, memory.key or "", *memory.tags])
+    when = forgotten.first_free(words, scopes.names_around(db, *place), memory.time)
+    if when != memory.time:
+        memories.set_position(db, id, Position(*place, memory.turn, when))
 
 
 def move(db: Connection, memory: Memory, scope: int) -> None:

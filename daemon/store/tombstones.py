@@ -110,6 +110,12 @@ class Forgotten:
             text = without_spans(text, spans)
         return text
 
+    def first_free(self, text: str, scope_names: Collection[str], time: float) -> float:
+        """The first time, from this one on, at which saying the text is a new statement."""
+        ends = (stone.before + _INSTANT for stones in self._texts.values() for stone in stones)
+        times = [time, *sorted(end for end in ends if time < end < ALWAYS)]
+        return next((one for one in times if not any(self.find(text, scope_names, one))), time)
+
     def find(self, text: str, scope_names: Collection[str], time: float) -> Iterator[Span]:
         if not self._texts:
             return

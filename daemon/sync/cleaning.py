@@ -6,6 +6,7 @@ from ..store.database import Connection
 from ..store.sharing import is_forgotten
 from ..store.tombstones import Forgotten, Tombstones
 from ..transfer.format import ActionRecord, MemoryRecord, MessageRecord
+from ..transfer.rows import message_named
 from .format import Entry, Record
 
 
@@ -21,11 +22,25 @@ def cleaned(db: Connection, tombstones: Tombstones, entry: Entry) -> Entry | Non
     id = scopes.find(db, scopes.latest_name(db, scope))
     names = [scope, f"session:{record.session}", *scopes.names_around(db, id or 0, None)]
     texts = _Texts(tombstones, names, record.time.timestamp())
-    if (left := _what_is_left(texts, record)) is None:
+    left = _what_is_left(texts, record)
+    if left is None or _retells_what_was_erased(db, tombstones, names, record):
         return Entry(key=entry.key, life=0)  # so that what comes after it does not wait for it
     if session and texts.hold(session.branch):
         session = session.model_copy(update={"branch": None})
     return entry.model_copy(update={"record": left, "session": session})
+
+
+def _retells_what_was_erased(
+    db: Connection, forgotten: Forgotten, names: list[str], record: Record
+) -> bool:
+    """A summary has the date of its last message, which may be later than the forgetting."""
+    if not (isinstance(record, MemoryRecord) and record.type == "summary"):
+        return False
+    said = [one.message for source in record.sources if (one := message_named(db, *source))]
+    return record.origin != "manual" and any(
+        texts.hold(record.text) and not texts.hold(*(one.text for one in said))
+        for texts in (_Texts(forgotten, names, time) for time in {one.time for one in said})
+    )
 
 
 class _Texts:

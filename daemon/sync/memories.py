@@ -72,6 +72,9 @@ def mend(db: Connection, id: int) -> None:
         circle = items.load_memories(db, line[line.index(next_id) :])
         latest = max(circle, key=lambda one: (round(one.last_said, 3), one.uid))
         memories.reinstate(db, latest.id)
+    holders = memories.with_key(db, memory.scope_id, memory.key) if memory.key else []
+    for holder in holders if len(holders) > 1 else []:  # each machine restored another value
+        memories.update(db, holder, compared=False)
 
 
 def _columns(

@@ -10,9 +10,12 @@ from itertools import islice
 from ..capture.admission import Admission
 from ..store import meta, sharing
 from ..store.database import Connection, Database
+from ..transfer.format import MemoryRecord
+from .cleaning import cleaned
 from .folder import Folder, new_path
 from .format import Entry, Header, key_for
 from .kept_out import KeptOut
+from .memories import put_memory
 from .rows import LocalRows
 
 MOST_ENTRIES, MOST_CHARACTERS = 500, 2**21  # in a parcel, which is merged in one transaction
@@ -41,7 +44,8 @@ class Sender:
         self.note_changes()
         while self._has(sharing.unsent):
             with self.database.changing, self.database.write(durable=True, bookkeeping=True) as db:
-                found = map(self.rows(db).entry, sharing.unsent(db, MOST_ENTRIES))
+                rows = self.rows(db)
+                found = (self._clean_entry(rows, key) for key in sharing.unsent(db, MOST_ENTRIES))
                 if not (entries := next(in_parcels(filter(None, found)), None)):
                     continue
                 id, path, header = self._announce(db)
@@ -55,6 +59,18 @@ class Sender:
             id, path, header = self._announce(db)
         self._write(folder, id, path, header, entries)
         return path
+
+    def _clean_entry(self, rows: LocalRows, key: str) -> Entry | None:
+        """As the others would leave it, or they would erase it as often as we sent it. A memory
+        may quote forgotten words that were said again, and then loses the quote here too."""
+        db, tombstones = rows.db, self.admission.tombstones
+        entry = rows.entry(key)
+        left = entry and cleaned(db, tombstones, entry)
+        if left and left != entry and isinstance(left.record, MemoryRecord):
+            put_memory(self.admission, db, left.record, {"sources", "situation"})
+            entry = rows.entry(key)
+            return entry and cleaned(db, tombstones, entry)
+        return left
 
     def _announce(self, db: Connection) -> tuple[int, str, Header]:
         """Before it is written, so that a parcel of ours is never taken for a copy's."""

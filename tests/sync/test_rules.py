@@ -1,5 +1,8 @@
 """What travels, who wins, and what stays."""
 
+import shutil
+import time
+
 import pytest
 
 from benchmarks.harness import DAY
@@ -245,3 +248,67 @@ def test_what_happens_while_unlinked_travels_at_the_next_link(pair):
     settle(desk.link(), laptop)
     assert only(laptop)["text"] == MYSQL and not laptop.holds("heronix")
     assert desk.ask("status")["link"]["machines"][0]["id"] == identity
+
+
+def test_forgotten_words_travel_when_they_are_saved_or_edited_in_again(pair):
+    desk, laptop = pair
+    id = desk.ask("remember", text="The client has a name.", cwd=desk.shop)["id"]
+    desk.ask("forget", matching="quokka", all=True)
+    settle(*pair)
+    desk.ask("edit", id=id, text="The client is Quokka.")
+    laptop.ask("remember", text="Quokka pays late.", cwd=laptop.shop)
+    settle(*pair)
+    assert statuses(desk).keys() == {"The client is Quokka.", "Quokka pays late."}
+    assert desk.state() == laptop.state()
+
+
+def test_a_forgotten_sentence_that_is_said_again_leaves_the_machines_alike(pair):
+    desk, laptop = pair
+    desk.converse(desk.shop, MYSQL, days_ago=1)
+    desk.work()
+    desk.ask("forget", matching="we do use", all=True)
+    desk.converse(desk.shop, "We do use MySQL for the database.", days_ago=-1)
+    settle(*pair)
+    assert only(laptop)["times_said"] == 2
+    assert desk.state() == laptop.state()
+
+
+def test_what_the_others_would_erase_is_not_written_again_and_again(pair):
+    desk, laptop = pair
+    id = desk.ask("remember", text="The client has a name.", cwd=desk.shop)["id"]
+    desk.ask("forget", matching="quokka", all=True)
+    with desk.app.database.write() as db:
+        db.execute("UPDATE memories SET text = 'The client is Quokka.' WHERE id = ?", [id])
+    settle(*pair), settle(*pair)
+    before = parcels(desk.folder)
+    settle(*pair)
+    assert parcels(desk.folder) == before and not laptop.holds("quokka")
+
+
+def test_a_summary_made_unaware_of_a_forgetting_is_not_taken(machine):
+    desk, laptop = machine().link(), machine().link()
+    transcript = desk.converse(desk.shop, "Why is the export slow? Quokka asks.", "A lock.")
+    settle(desk, laptop)
+    away = desk.folder.with_name("away")
+    shutil.copytree(desk.folder, away)
+    laptop.ask("link", folder=away)
+    laptop.ask("forget", matching="quokka", all=True)
+    transcript.say("It is mended, and takes two seconds.", "assistant", time.time() + 60)
+    desk.skew = DAY
+    assert "Quokka" in str(desk.sync().ask("list", all=True, type="summary"))
+    shutil.copytree(desk.folder, away, dirs_exist_ok=True)
+    laptop.exchange()
+    assert "two seconds" in str(laptop.state()) and "Quokka" not in str(laptop.state())
+
+
+def test_of_two_values_restored_unaware_of_each_other_the_later_holds(pair):
+    desk, laptop = pair
+    for value in ("one", "two", "three"):
+        desk.ask("remember", text=value, key="release", cwd=desk.shop)
+    settle(*pair)
+    for one, value in ((laptop, "one"), (desk, "two")):
+        listed = one.ask("list", all=True, status="any")["memories"]
+        one.ask("restore", id=next(each["id"] for each in listed if each["text"] == value))
+    settle(*pair)
+    expected = {"one": "superseded", "two": "active", "three": "superseded"}
+    assert statuses(desk) == statuses(laptop) == expected

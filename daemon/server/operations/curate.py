@@ -56,6 +56,7 @@ def edit(
             curating.edit(db, memory, changes)
         if destination:
             curating.move(db, memory_with(db, id), scopes.ensure_current(db, destination))
+        curating.date_as_new(db, app.tombstones, memory.id)
 
     return _curate(app, id, change)
 

@@ -13,6 +13,7 @@ from ....tasks.clean import clean_prompt, clean_reply
 from ....tasks.records import MemoryType, Message, Session, Statement, Verdict
 from ...capture.intake import open_session, take_in
 from ...capture.projects import project_of, real_folder
+from ...memories.curating import date_as_new
 from ...memories.saving import Compared, described, save
 from ...store import items, memories, scopes
 from ..app import App
@@ -65,6 +66,7 @@ def remember(
                 changes["tags"] = dict.fromkeys([*item.tags, *labels])
             memories.update(db, id, **changes)
             memories.expire(db, id, position.time)
+            date_as_new(db, app.tombstones, id)
             kept, *replaced = items.load(db, [id, *compared.verdict.replaces])
     merged = compared.verdict.repeats is not None
     return item_json(kept) | {"merged": merged, "replaces": list(map(item_json, replaced))}
