@@ -17,6 +17,7 @@ from benchmarks.harness import DAY, Home
 from benchmarks.screenshot import program_of, viewer
 from benchmarks.speed.measuring import row, seconds
 from claude_mem.client.config import Config
+from claude_mem.daemon.server.schedule import VERSIONS
 from claude_mem.daemon.store import (
     embeddings,
     injections,
@@ -25,6 +26,7 @@ from claude_mem.daemon.store import (
     meta,
     scopes,
     sessions,
+    versions,
 )
 from claude_mem.daemon.store.database import Connection, Database
 from claude_mem.daemon.store.items import Position
@@ -53,6 +55,7 @@ def fill(home: Home, count: int) -> None:
     size, chance = len(embedder.query("size")), np.random.default_rng(0)
     database = Database(home.paths.data / "memory.db")
     with database.write() as db:
+        versions.mark_outdated(db, VERSIONS)  # or the daemon would derive everything again
         embeddings.use_vector_model(db, embedder.identity)
         for first in range(0, count, MEMORIES_A_SESSION):
             when = time.time() - HISTORY_DAYS * DAY * (1 - first / count)
