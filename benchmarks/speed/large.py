@@ -31,7 +31,7 @@ NOISE = 0.4
 def real_passages(home: Home) -> tuple[list[str], Vector]:
     with Database(home.paths.data / "memory.db").read() as db:
         blobs = {id: blob for _, id, blob in embeddings.vectors_after(db, None, 0)}
-        found = [item for item in items.load(db, list(blobs)) if not item.memory]
+        found = [item for item in items.load(db, list(blobs)) if isinstance(item, items.Passage)]
     return [one.text for one in found], embeddings.decode_vectors([blobs[one.id] for one in found])
 
 
