@@ -24,6 +24,7 @@ _ASIDE = ("title", "commit")
 # Claude Code asks for its recap under fixed headings.
 _RECAP_SECTION = r"(?ms)^[#* ]*\d+\. [* ]*{}[^\n:]*:?[* ]*(.*?)(?=^[#* ]*\d+\. |\n\n\S|\Z)"
 _PARTICULAR = re.compile(r"`|\d")
+_IN_BRACKETS = re.compile(r"[(（][^()（）]*[)）][.。]?")  # a remark in passing
 _LONE_WORD = re.compile(r"[!-~]+")  # a command, a path or an id
 _PLAN_TITLE = re.compile(r"(?m)^# +(?:\w+[:：] *)?(.+)")
 
@@ -126,7 +127,7 @@ def _report(blocks: list[Block]) -> list[str]:
         elif substance(first) >= TELLING and (subject or block.kind != "detail"):
             found.append(f"{subject}: {first}" if subject else first)
             subject = ""
-    found = [text for text in found if not asks(text)]
+    found = [text for text in found if not asks(text) and not _IN_BRACKETS.fullmatch(text)]
     return found if substance(" ".join(found)) >= TELLING else []
 
 

@@ -46,6 +46,8 @@ def kept(statements):
         ("The mailer runs in ap-south-1.", "fact"),
         ("I prefer small commits", "preference"),
         ("Never force-push to main", "preference"),
+        ("Run make lint before committing", "preference"),
+        ("My name is Alex", "fact"),
         ("Careful, the reset script wipes the uploads folder", "warning"),
         ("改用 PostgreSQL 了", "decision"),
         ("缩略图格式统一用 AVIF", "preference decision"),

@@ -34,6 +34,12 @@ def test_the_request_what_was_done_and_what_is_open():
     )
 
 
+def test_a_remark_in_brackets_is_not_the_outcome():
+    reply = "(The lint warning about imports is older.)\n\nThe exporter writes batches of rows."
+    summary = summarize(conversation("Make the CSV export handle large accounts", reply), [])
+    assert summary.text.endswith("→ The exporter writes batches of rows.")
+
+
 def test_a_title_or_else_a_plan_names_the_subject():
     plan = aside("plan", "# Plan: Stream the exports\n\n1. Batch the rows")
     assert summarize([EXPORT[0], plan, EXPORT[1]], []).text.startswith("Stream the exports. “Can")
