@@ -96,6 +96,7 @@ def test_every_reply_field_is_documented(home, app):
         "merge": {"source": str(other), "into": str(app)},
         "ignored": {"cwd": str(home.project("secret"))},
         "import": {"path": str(exported)},
+        "link": {"folder": str(home.project("linked"))},
     } | {op: {"id": id} for op in ("show", "pin", "archive", "restore", "renew", "dismiss")}
     lines = [json.dumps({"op": op, "cwd": str(app)} | requests.get(op, {})) for op, _, _ in ROWS]
     replies = map(json.loads, home.run("rpc", stdin="\n".join(lines)).stdout.splitlines())
