@@ -137,7 +137,7 @@ def _plan_memories(
             plan.memories[memory.id] = memory
             named += [(memory, quotes_of(db, memory))] if memory.id in touched else []
         elif (
-            holds(memory.text, *where)
+            any(holds(memory.text, *where[:2], time) for time in _times_said(db, memory))
             or holds("\n".join([memory.key or "", *memory.tags]), *where)
             or (memory.origin == "work" and _loses_its_failures(db, memory, erased_actions))
         ):
@@ -164,6 +164,15 @@ def _plan_memories(
             plan.sources += [(memory.id, source) for source in broken]
         else:
             plan.memories[memory.id] = memory
+
+
+def _times_said(db: Connection, memory: Memory) -> set[float]:
+    """A summary has the date of its last message. One that a person has touched is not made anew,
+    so it must not keep what another machine forgot before that date."""
+    sources = (
+        memories.sources_of(db, memory.id) if memory.type == "summary" and memory.is_curated else []
+    )
+    return {memory.time, *(one.message.time for id in sources if (one := messages.get(db, id)))}
 
 
 def _loses_its_failures(db: Connection, cure: Memory, erased: set[int]) -> bool:

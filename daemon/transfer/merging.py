@@ -69,7 +69,9 @@ class Merge:
     def _session(self, db: Connection, uid: str, scope: str | None) -> sessions.Stored | None:
         parts = self._sessions.get(uid, {})
         theirs = parts.get(scope) if scope else next(iter(parts.values()), None)
-        return theirs and ensure_part(self._admission, db, theirs, self._scope(db, theirs.scope))
+        if theirs is None:
+            return None
+        return ensure_part(self._admission, db, theirs, self._scope(db, theirs.scope))
 
     def _add_message(self, db: Connection, record: MessageRecord) -> None:
         if (ours := message_named(db, record.session, record.id)) is None and (

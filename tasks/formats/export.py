@@ -26,7 +26,7 @@ def read_export(path: Path, own: bool = False) -> Iterator[tuple[Session, Messag
     """
     path = path.absolute()
     events: Iterator[tuple[Session, Event]]
-    if histories := [found for file in _files(path) if (found := _history(file, own=own))]:
+    if histories := [one for file in _files(path) if (one := _history(file, own=own))]:
         events = chain.from_iterable(histories)
     elif not path.is_dir() and (fault := _fault(_start(path))):
         raise ValueError(f"{path} {fault}")

@@ -312,3 +312,17 @@ def test_of_two_values_restored_unaware_of_each_other_the_later_holds(pair):
     settle(*pair)
     expected = {"one": "superseded", "two": "active", "three": "superseded"}
     assert statuses(desk) == statuses(laptop) == expected
+
+
+def test_a_summary_that_was_moved_loses_words_that_a_slow_clock_forgot(pair):
+    desk, laptop = pair
+    turns = "Why is the export slow? Quokka asks.", "It is mended, and takes two seconds."
+    desk.converse(desk.shop, *turns)
+    settle(*pair)
+    laptop.ask("forget", matching="quokka", all=True)
+    desk.skew = DAY
+    desk.work()
+    (summary,) = desk.ask("list", all=True, type="summary")["memories"]
+    assert "Quokka" in desk.ask("edit", id=summary["id"], scope="global")["text"]
+    settle(*pair)
+    assert not desk.holds("quokka") and not laptop.holds("quokka")
