@@ -1,6 +1,7 @@
 import contextlib
 import json
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,9 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.screenshot import viewer
-from tests.helpers import injected
+from tests.helpers import injected, repository
 from tests.integration import mock_model
-from tests.integration.support import needs
+from tests.integration.support import ROOT
 from tests.integration.test_real_clients import ENVIRONMENT, ISOLATED, PORT, PROGRAMS
 from tests.viewer.support import in_firefox_too, press, row, texts
 
@@ -126,32 +127,58 @@ def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given
     assert [dismissals("--undo"), dismissals("--undo")] == [0, 0]
 
 
-@needs("unshare")
-@needs("ip")
-@pytest.mark.skipif(not PROGRAMS.is_dir(), reason="run .ci/clients to install the assistants")
-def test_the_prompts_of_the_real_claude_code(page, home, app):
-    if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
+@pytest.fixture
+def claude(home, app):
+    """Runs one turn of the real Claude Code, connected, beside a mock model with these replies."""
+    if not PROGRAMS.is_dir():
+        pytest.skip("run .ci/clients to install the assistants")
+    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
         pytest.skip("this system gives a user no network namespace")
-    home.configure(brief=False, relevance_floor=0)
     home.run("connect", "--yes", "claude-code")
-    # With no floor, a fact is given at the first prompt after it was saved.
-    saved_before = {PROMPTS[1]: "The office cat is called Biscuit.", PROMPTS[2]: FACT}
-    session = str(uuid.uuid4())
-    model = [*ISOLATED, sys.executable, mock_model.__file__, str(PORT), json.dumps(["Very well."])]
-    for number, prompt in enumerate([*PROMPTS, "Thank you, that is all."]):
-        if prompt in saved_before:
-            home.ask("remember", text=saved_before[prompt], cwd=app)
+
+    def turn(prompt, replies, *flags):
+        model = [sys.executable, mock_model.__file__, str(PORT), json.dumps(replies)]
         home.sync()
         subprocess.run(
-            [*model, PROGRAMS / "claude", "--resume" if number else "--session-id", session, "-p"],
+            [*ISOLATED, *model, PROGRAMS / "claude", *flags, "--allowedTools", "Bash", "-p"],
             input=prompt.encode(),
             capture_output=True,
             cwd=app,
             env={"HOME": str(home.path), "PATH": home.env["PATH"], **ENVIRONMENT},
             check=True,
         )
-    home.sync()
+        home.sync()
+
+    return turn
+
+
+def test_the_prompts_of_the_real_claude_code(page, home, app, claude):
+    home.configure(brief=False, relevance_floor=0)
+    # With no floor, a fact is given at the first prompt after it was saved.
+    saved_before = {PROMPTS[1]: "The office cat is called Biscuit.", PROMPTS[2]: FACT}
+    session = str(uuid.uuid4())
+    for number, prompt in enumerate([*PROMPTS, "Thank you, that is all."]):
+        if prompt in saved_before:
+            home.ask("remember", text=saved_before[prompt], cwd=app)
+        claude(prompt, ["Very well."], "--resume" if number else "--session-id", session)
     with viewer(home) as address:
         page.goto(f"{address}#view=activity")
         expect(page.locator(".injection h3")).to_have_text([*saved_before][::-1])
         expect(texts(page)).to_have_text([*saved_before.values()][::-1])
+
+
+def test_the_steps_in_the_readme_end_with_a_cure_and_its_reason(page, home, app, claude):
+    wrong, right = "git log --one-line -3", "git log --oneline -3"
+    prompt = f"Run `{wrong}`, and correct it if it fails."
+    assert prompt in " ".join((ROOT / "README.md").read_text("utf-8").split())
+    repository(app)
+    # As if it were typed, and with no close call of the scorer that could give the cure sooner.
+    home.configure(headless_counts=True, recall_on_prompt=False)
+    for _ in range(2):
+        claude(prompt, [["shell", wrong], ["shell", right], "There is one commit."])
+    with viewer(home) as address:
+        page.goto(f"{address}#view=activity")
+        given = page.locator(".injection", has_text="after a command failed")
+        expect(given.locator("h3 code")).to_have_text(wrong, use_inner_text=True)
+        expect(given.locator(".text code")).to_have_text([wrong, right], use_inner_text=True)
+        expect(given).to_contain_text("Why: It cured this error before")

@@ -53,6 +53,7 @@ def test_a_handoff_that_a_prompt_was_given_is_a_table_too(page, visit, shared_ho
     export.edit(project / "src/export.py").say("The exporter now streams.")
     shared_home.sync()
     shared_home.ask("context", prompt="Continue the CSV export", cwd=project, session="next")
+    assert " · handoff · " in shared_home.run("injections", cwd=project).stdout
     visit(view="activity")
     expect(page.locator(".handoff dt:text-is('Branch') + dd")).to_have_text("streaming")
 

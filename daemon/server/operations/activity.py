@@ -121,19 +121,23 @@ def _injection(db: Connection, ignore: Ignore, session: str, time: float, occasi
         "time": iso(time),
         "occasion": occasion,
         "items": [
-            item_json(item) | {"given": text} | _explained(item, occasion, reasons)
+            _as_given(item, text, occasion, json.loads(reasons) if reasons else None)
             for id, text, reasons in given
             if (item := items.get(db, id)) and not ignore.hides(item.cwd, item.session, item.path)
         ],
     }
 
 
-def _explained(item: Item, occasion: str, logged: str | None) -> Json:
-    if not logged:
-        return {"reasons": None, "why": why_unscored(item, occasion)}
-    reasons = json.loads(logged)
-    parts = reasons["parts"]
-    return {"reasons": reasons | {"in_words": in_words(parts)}, "why": why_recalled(parts)}
+def _as_given(item: Item, text: str | None, occasion: str, reasons: Json | None) -> Json:
+    parts = reasons["parts"] if reasons else {}
+    shown = item_json(item) | {
+        "given": text,
+        "reasons": reasons and reasons | {"in_words": in_words(parts)},
+        "why": why_recalled(parts) if reasons else why_unscored(item, occasion),
+    }
+    # A handoff is logged under the last passage of its conversation.
+    is_handoff = item.type == "passage" and text and (occasion == "brief" or parts.get("handoff"))
+    return shown | {"type": "handoff", "status": "active"} if is_handoff else shown
 
 
 def _prompt_for(db: Connection, parts: list[int], time: float, occasion: str) -> int | None:

@@ -35,7 +35,7 @@ export function injected(injections) {
 }
 
 function injection({ session, prompt, scope, time, occasion, items }) {
-  const given = items.map((item) => asGiven(item, occasion));
+  const given = items.map(leadingOn);
   const extras = (item) => ({
     selectable: false,
     text: item.given && inFull(item),
@@ -45,7 +45,7 @@ function injection({ session, prompt, scope, time, occasion, items }) {
   return h(
     "article.injection",
     {},
-    h("h3", { dir: "auto", title: prompt }, prompt || t("A prompt that is not stored")),
+    h("h3", { dir: "auto", title: prompt }, prose(prompt || t("A prompt that is not stored"))),
     h(
       "div.about",
       {},
@@ -60,11 +60,9 @@ function injection({ session, prompt, scope, time, occasion, items }) {
   );
 }
 
-/** A handoff is logged under the last passage of its conversation, and opens that conversation. */
-function asGiven(item, occasion) {
-  const wasHandedOff = occasion === "brief" || item.reasons?.parts.handoff;
-  if (item.kind !== "passage" || !item.given || !wasHandedOff) return item;
-  return { ...item, id: `session:${item.session}`, type: "handoff", status: "active" };
+/** A handoff opens its conversation. */
+function leadingOn(item) {
+  return item.type === "handoff" ? { ...item, id: `session:${item.session}` } : item;
 }
 
 function inFull({ type, given }) {
