@@ -1,4 +1,7 @@
-"""Make docs/viewer.png from sample conversations: python -m benchmarks.screenshot"""
+"""Make docs/viewer.png from sample conversations: python -m benchmarks.screenshot
+
+It needs a Chinese font, such as Debian's fonts-noto-cjk.
+"""
 
 import shutil
 import subprocess
