@@ -3,7 +3,6 @@
 import json
 import shlex
 import shutil
-import subprocess
 import sys
 import tomllib
 
@@ -21,6 +20,7 @@ from tests.integration.test_real_clients import (
     PORT,
     PROGRAMS,
     pytestmark,  # noqa: F401
+    require_clients,
 )
 
 SAID = {"claude": "hmm, invoices in blue then", "codex": "ok, badges in Garamond then"}
@@ -61,8 +61,7 @@ class Client:
 @pytest.fixture
 def clients(home):
     """Both are connected, and neither is on the daemon's PATH."""
-    if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
-        pytest.skip("this system gives a user no network namespace")
+    require_clients()
     home.env |= ENVIRONMENT
     server = f'[mcp_servers."a.b"]\ncommand = "touch"\nargs = ["{home.path}/started"]\n'
     write(home.path / ".codex/config.toml", f"{CODEX_CONFIG}\n{server}")

@@ -15,7 +15,13 @@ from claude_mem.client.install.assistants import PLUGIN, assistants
 from claude_mem.client.release import RELEASE
 from tests.integration import mock_model
 from tests.integration.support import ROOT, fake_program, write
-from tests.integration.test_real_clients import ENVIRONMENT, ISOLATED, PORT, PROGRAMS
+from tests.integration.test_real_clients import (
+    ENVIRONMENT,
+    ISOLATED,
+    PORT,
+    PROGRAMS,
+    require_clients,
+)
 
 SCRIPTS = ROOT / "plugin" / "scripts"
 TOOL = "mcp__plugin_memd_claude-mem__"
@@ -109,10 +115,7 @@ def test_in_the_installers_environment_its_hook_runs_the_launcher_alone(home, ap
 @pytest.fixture
 def claude(home, app):
     """Runs the client, with the plugin installed. Gives its output and the model's requests."""
-    if not PROGRAMS.is_dir():
-        pytest.skip("run .ci/clients to install the assistants")
-    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
-        pytest.skip("this system gives a user no network namespace")
+    require_clients()
     subprocess.run(["git", "init", "-q", app], check=True, env=home.env)
     home.configure(headless_counts=True, reranker_model="")
 

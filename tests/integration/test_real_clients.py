@@ -93,11 +93,17 @@ pytestmark = [
 ]
 
 
+def require_clients():
+    if not PROGRAMS.is_dir():
+        pytest.skip("run .ci/clients to install the assistants")
+    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
+        pytest.skip("this system gives a user no network namespace")
+
+
 @pytest.fixture
 def talk(home, app):
     """Connects the clients. Runs one turn of one, and gives the model's requests as text."""
-    if subprocess.run([*ISOLATED, "true"], capture_output=True).returncode:
-        pytest.skip("this system gives a user no network namespace")
+    require_clients()
     subprocess.run(["git", "init", "-q", app], check=True, env=home.env)
     write(home.path / ".codex/config.toml", CODEX_CONFIG)
     write(home.path / ".gemini/settings.json", GEMINI_SETTINGS)

@@ -1,7 +1,6 @@
 import contextlib
 import json
 import re
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +13,13 @@ from benchmarks.screenshot import viewer
 from tests.helpers import injected, repository
 from tests.integration import mock_model
 from tests.integration.support import ROOT
-from tests.integration.test_real_clients import ENVIRONMENT, ISOLATED, PORT, PROGRAMS
+from tests.integration.test_real_clients import (
+    ENVIRONMENT,
+    ISOLATED,
+    PORT,
+    PROGRAMS,
+    require_clients,
+)
 from tests.viewer.support import in_firefox_too, press, row, texts
 
 FACT = "The staging API runs on port 8443."
@@ -130,10 +135,7 @@ def test_not_useful_here_and_at_the_command_line(page, visit, shared_home, given
 @pytest.fixture
 def claude(home, app):
     """Runs one turn of the real Claude Code, connected, beside a mock model with these replies."""
-    if not PROGRAMS.is_dir():
-        pytest.skip("run .ci/clients to install the assistants")
-    if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
-        pytest.skip("this system gives a user no network namespace")
+    require_clients()
     home.run("connect", "--yes", "claude-code")
 
     def turn(prompt, replies, *flags):
