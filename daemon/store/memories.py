@@ -150,9 +150,11 @@ def own_status(db: Connection, id: int) -> Any:
 
 
 def source_uids(db: Connection, id: int) -> list[tuple[str, str]]:
+    """First the message that it was made from, which need not be the first that was stored."""
     return db.execute(
-        "SELECT s.uid, g.uid FROM sources JOIN messages g ON g.id = message "
-        "JOIN sessions s ON s.id = g.session WHERE memory = ? ORDER BY g.id",
+        "SELECT s.uid, g.uid FROM sources JOIN messages g ON g.id = sources.message "
+        "JOIN sessions s ON s.id = g.session JOIN memories m ON m.id = memory "
+        "WHERE memory = ? ORDER BY g.id IS NOT m.message, g.id",
         [id],
     ).fetchall()
 

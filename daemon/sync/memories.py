@@ -130,8 +130,8 @@ def _set_sources(
     memories.set_position(db, id, position)
     said = [*theirs, *sorted(own)]
     times = max(record.times_said, len(said)) if own else record.times_said
-    was_saved = record.origin == "manual" and not record.session
-    memories.update(db, id, message=said[0] if said and not was_saved else None, times_said=times)
+    first = said[0] if said and not record.was_saved else None
+    memories.update(db, id, message=first, times_said=times)
     return bool(own)
 
 

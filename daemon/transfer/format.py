@@ -114,6 +114,11 @@ class MemoryRecord(_Record):
     changed: Time | None = None
     expires: Time | None = None
 
+    @property
+    def was_saved(self) -> bool:
+        """By hand, so that its sources only said it again."""
+        return self.origin == "manual" and not self.session
+
 
 class End(_Record):
     """The last line, by which an import sees that the file is whole."""

@@ -99,7 +99,10 @@ class Merge:
     def _add_memory(self, db: Connection, record: MemoryRecord) -> None:
         sources = [one for source in record.sources if (one := message_named(db, *source))]
         altered = any(session in self._altered_sessions for session, _ in record.sources)
-        position = position_of(db, record, self._scope(db, record.scope), sources)
+        was_saved = record.was_saved and self._survey.header.version > 1  # 1 names no session
+        position = position_of(
+            db, record, self._scope(db, record.scope), [] if was_saved else sources
+        )
 
         def clean(text: str | None) -> str | None:
             return self._admission.of(db, text or "", position)
@@ -124,6 +127,7 @@ class Merge:
             statement = Statement(text, record.type, tags=tags, situation=situation)
             said = [one.id for one in sources]
             id = memories.add(db, record.uid, statement, position, record.origin, said)
+            columns |= {"message": None} if was_saved else {}
             # Two stores may each hold one side of a change.
             columns["compared"] = not self._was_in_use[position.scope] or record.type == "summary"
             columns |= {"wording": int(record.wording, 16)} if record.wording else {}

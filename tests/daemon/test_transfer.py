@@ -7,6 +7,7 @@ import pytest
 
 from claude_mem.daemon.transfer.importing import BATCH
 from tests.daemon.support import the_memory
+from tests.daemon.test_headless import run_headless
 from tests.helpers import (
     exported,
     files_holding,
@@ -61,6 +62,23 @@ def test_export_then_import_gives_the_same_store_and_twice_changes_nothing(home,
     again = carry(home, other_home)
     assert (again["messages"], again["memories"]) == (0, 0)
     assert exported(other_home) == exported(home)
+
+
+def test_a_memory_that_was_said_again_keeps_its_own_source(home, other_home, app):
+    extracted, saved = "Always run the linter before you commit.", "Never deploy on Fridays."
+    run_headless(home, app, extracted, "Noted.")  # stored first, and a source only later
+    home.sync()
+    home.ask("remember", text=saved, cwd=app)
+    home.converse(app, extracted, "Noted.", saved, "Noted.")
+    home.sync()
+    for one in (home, other_home):
+        one.configure(headless_counts=True)
+    carry(home, other_home)
+    sources = {one["text"]: len(one["sources"]) for one in exported(home, "memory")}
+    assert (sources[extracted], sources[saved]) == (2, 1)
+    for field in ("session", "message"):
+        here, there = ({one["text"]: one[field] for one in memories(h)} for h in (home, other_home))
+        assert there == here
 
 
 def test_projects_match_by_remote_and_changes_and_forgetting_carry_over(home, other_home):
