@@ -9,7 +9,6 @@ import sqlite3
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
-from queue import Empty, SimpleQueue
 
 from ...client import release
 from ...client.errors import MemError
@@ -21,6 +20,7 @@ from .operations import answer
 
 LOG_BYTES, OLD_LOGS = 1_000_000, 3
 LOOK_AROUND_SECONDS = 10
+RESTART = b"\0"  # no signal has this number
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +30,15 @@ def serve(paths: Paths, foreground: bool) -> str:
     _set_up_logging(paths, foreground)
     # A query that needs the interpreter gets it from a job this soon, and not after 5 ms.
     sys.setswitchinterval(0.0005)
-    orders: SimpleQueue[str] = SimpleQueue()
+    # A signal that comes just as a wait begins does not interrupt it, but its byte here ends it.
+    orders, bell = socket.socketpair()
+    orders.settimeout(LOOK_AROUND_SECONDS)
+    bell.setblocking(False)
+    signal.set_wakeup_fd(bell.fileno())
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda *_: orders.put("stop"))
+        signal.signal(number, lambda *_: None)
     try:
-        app = App(paths, restart=lambda: orders.put("restart"))
+        app = App(paths, restart=lambda: bell.sendall(RESTART))
         listener = Listener(paths.socket, lambda request: answer(app, request))
     except MemError as error:
         log.error("cannot start: %s", error.message)
@@ -54,12 +58,12 @@ def serve(paths: Paths, foreground: bool) -> str:
     return order
 
 
-def _next_order(orders: SimpleQueue[str], paths: Paths) -> str:
+def _next_order(orders: socket.socket, paths: Paths) -> str:
     """Nobody looks after us, so we also notice an upgrade, or that our files were removed."""
     installed = seen = signature_of(release.__file__)
     while True:
-        with contextlib.suppress(Empty):
-            return orders.get(timeout=LOOK_AROUND_SECONDS)
+        with contextlib.suppress(TimeoutError):
+            return "restart" if orders.recv(1) == RESTART else "stop"
         if not paths.socket.exists():
             return "restart" if paths.data.exists() else "stop"
         before, seen = seen, signature_of(release.__file__)
