@@ -78,7 +78,7 @@ def test_a_hook_exits_0_in_silence_whatever_happens(home):
     home.paths.config.write_text("brief = ")
     assert silent("claude-code")  # a stale socket, and a daemon that cannot start
     home.configure()
-    home.sync()
+    home.run("daemon", "start")  # waits for one that a hook has started
     for stdin in (
         "",
         "{",
