@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -64,11 +64,14 @@ class Recorder:
     def __init__(self, app: App) -> None:
         self._app, self._items, self._handoffs = app, {}, {}
 
-    def prompt(self, group: str, kind: str, text: str, cwd: Path, session: str | None) -> Case:
+    def prompt(
+        self, group: str, kind: str, text: str, cwd: Path, session: str | None, branch: str = ""
+    ) -> Case:
         app, config = self._app, self._app.settings.config
         query = parse_prompt(text, time.time())
         scorer = Scorer.for_purpose("prompt", config.embedding_model)
         asker = asker_at(app, str(cwd), session)
+        asker = replace(asker, branch=branch or asker.branch)
         app.deferred.settle(10)
         with app.database.read() as db:
             conversation = Conversation(db, asker)

@@ -11,7 +11,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.scorer.cases import SETTINGS, Case
-from benchmarks.scorer.record import examples, openings
+from benchmarks.scorer.record import examples, written
 from claude_mem.daemon.recall.scorer import JUDGED, odds_features
 from claude_mem.daemon.recall.trees import Tree
 
@@ -101,17 +101,17 @@ def fit_trees(
     y, weights = np.array([(case.welcome, weight) for case, weight in cases], float).T
     model.fit([[row.get(name, 0) for name in names] for row in rows], y, weights)
 
-    def written(nodes: np.ndarray, at: int = 0) -> Tree:
+    def nested(nodes: np.ndarray, at: int = 0) -> Tree:
         if (node := nodes[at])["is_leaf"]:
             return [round(float(node["value"]), 3)]
         sides = [node["left"], node["right"]]
-        below, above = (written(nodes, side) for side in sides)
+        below, above = (nested(nodes, side) for side in sides)
         mean = np.average([below[0], above[0]], weights=nodes["count"][sides])
         feature, threshold = names[node["feature_idx"]], float(node["num_threshold"])
         return [round(float(mean), 3), feature, float(f"{threshold:.4g}"), below, above]
 
     base = [round(model._baseline_prediction.item(), 3)]
-    return [base, *(written(tree.nodes) for (tree,) in model._predictors)]
+    return [base, *(nested(tree.nodes) for (tree,) in model._predictors)]
 
 
 def later_in_a_conversation(cases: Iterable[Case], moments: Sequence[dict]) -> list[Case]:
@@ -129,11 +129,18 @@ def later_in_a_conversation(cases: Iterable[Case], moments: Sequence[dict]) -> l
 
 def fit_continuation(embed: Callable[[str], np.ndarray]) -> list[float]:
     """A logistic probe on a prompt's vector; its last weight is the bias."""
-    going_on, others = openings()
+    going_on, others = written("going on"), written("needing nothing") + written("looking back")
     requests = [
         text for type, _, activity, text in examples() if type == "none" and activity != "-"
     ]
-    others += random.Random(0).sample(requests, 900)
+    chance = random.Random(0)
+    others += chance.sample(requests, 900)
+    subjects = [
+        " ".join(one.split()[1:]) for one in requests if one.isascii() and one.count(" ") > 3
+    ]
+    going_on += [
+        one.format(chance.choice(subjects)) for one in written("going on with a subject") * 3
+    ]
     model = LogisticRegression(C=300, class_weight={True: 3, False: 1}, max_iter=2000)
     model.fit(list(map(embed, going_on + others)), [True] * len(going_on) + [False] * len(others))
     return [round(float(one), 2) for one in (*model.coef_[0], *model.intercept_)]

@@ -2,8 +2,9 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from benchmarks.recall import sets
@@ -13,6 +14,7 @@ from benchmarks.replay.measures import Moment, Replay
 from benchmarks.scorer.cases import Case, Recorder
 from benchmarks.scorer.inline import InlineHome
 from claude_mem.client.protocol import Json
+from claude_mem.daemon.recall.features import MAIN_BRANCHES
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "memories/examples"
@@ -27,10 +29,10 @@ class Recording:
     openings: list[Case]  # made-up first prompts
 
 
-def openings() -> tuple[list[str], list[str]]:
-    """Prompts that continue earlier work, and prompts that need nothing."""
-    going_on, others = (HERE / "openings.txt").read_text(encoding="utf-8").split("\n\n")
-    return going_on.splitlines()[1:], others.splitlines()
+def written(name: str) -> list[str]:
+    """One section of prompts.txt."""
+    sections = (HERE / "prompts.txt").read_text(encoding="utf-8").split("\n\n")
+    return next(one for one in sections if one.startswith(f"# {name}:")).splitlines()[1:]
 
 
 def examples() -> list[list[str]]:
@@ -42,7 +44,6 @@ def examples() -> list[list[str]]:
 
 def record_history(history: History, vectors: Path) -> Recording:
     prompts, made_up, chance = [], [], random.Random(history.name)
-    going_on, others = openings()
     with InlineHome(vectors) as home:
         home.configure(reranker_model="", backups=0, recall_on_prompt=False)
         recorder, name = Recorder(home.app), history.name
@@ -56,10 +57,8 @@ def record_history(history: History, vectors: Path) -> Recording:
             case.welcome = bool(needs or moment.label.get("may"))
             prompts.append(case.mark(lambda item: bool(needs) and holds(item.text, needs["keys"])))
             if case.moment.get("first prompt") and chance.random() < 30 / len(history.sessions):
-                made_up.append(recorder.prompt(name, "nothing", chance.choice(others), *where))
-                made_up.append(
-                    _continuing(recorder.prompt(name, "", chance.choice(going_on), *where))
-                )
+                ask = partial(recorder.prompt, name, cwd=where[0], session=where[1])
+                made_up.extend(_openings(ask, history.sessions[: moment.session], chance))
 
         return Recording(live(history, home, observe), prompts, made_up)
 
@@ -70,11 +69,12 @@ def record_questions(data: Path, vectors: Path) -> dict[str, list[Case]]:
         coding = sets.coding(home, data)
         conversations = {"LoCoMo": sets.locomo(home, data), "MADial": sets.madial(home, data)}
         trials = [*_on_repositories(coding), *_on_short_memories(home), *_on_rules(home)]
+        trials += [*_looking_back(home), *_on_small_talk(home)]
         home.sync()
         recorder, cases = Recorder(home.app), {"prompt": [], "search": [], "scored": []}
-        for group, kind, text, project, helps in trials:
-            found = {"prompt": recorder.prompt(group, kind, text, project, None)}
-            if kind != "rules":
+        for group, kind, text, project, helps, *session in trials:
+            found = {"prompt": recorder.prompt(group, kind, text, project, *session or [None])}
+            if kind not in ("rules", "looking back"):
                 found["search"] = recorder.search(group, kind, text, project)
             for purpose, case in found.items():
                 case.welcome = helps is not None
@@ -90,6 +90,23 @@ def holds(text: str, keys: list[str]) -> bool:
     return any(key.casefold() in text.casefold() for key in keys)
 
 
+def _openings(ask: Callable[..., Case], past: list[Json], chance: random.Random) -> Iterator[Case]:
+    yield ask("nothing", chance.choice(written("needing nothing")))
+    yield _continuing(ask("continue", chance.choice(written("going on"))))
+    if not past:
+        return
+    earlier = chance.choice(past[-8:])
+    if earlier["branch"] not in MAIN_BRANCHES:
+        text = chance.choice(written("going on"))
+        yield _continuing(ask("continue", text, branch=earlier["branch"]))
+    goal = next((one["text"] for one in earlier["events"] if one["kind"] == "user"), "").split()
+    if 5 <= len(goal) <= 60 and goal[0].isalpha():
+        text = chance.choice(written("going on with a subject")).format(" ".join(goal[1:9]))
+        case = ask("continue a subject", text)
+        case.welcome = True
+        yield case.mark(lambda item: (item.type, item.session) == ("handoff", earlier["session"]))
+
+
 def _continuing(case: Case) -> Case:
     """It wants the handoff of the last conversation on its branch, or else of the last one."""
     hits = [case.hit(at) for at in range(len(case.items)) if case.items[at].type == "handoff"]
@@ -98,7 +115,7 @@ def _continuing(case: Case) -> Case:
         key=lambda hit: [hit.features.get(one, 0) for one in ("same branch", "last conversation")],
         default=None,
     )
-    case.kind, case.welcome = "continue", best is not None
+    case.welcome = best is not None
     return case.mark(lambda item: best is not None and item is best.item)
 
 
@@ -118,12 +135,44 @@ def _on_repositories(coding: list[sets.Question]) -> Iterator[tuple]:
             yield group, "another repository", one.text, elsewhere, None
 
 
-def _on_short_memories(home: InlineHome) -> Iterator[tuple]:
+def _short_memories() -> list[list[str]]:
     text = (HERE / "short_memories.txt").read_text(encoding="utf-8")
-    rows = [[cell.strip() for cell in line.split("|")] for line in text.splitlines()[1:]]
+    return [[cell.strip() for cell in line.split("|")] for line in text.splitlines()[1:]]
+
+
+def _looking_back(home: InlineHome) -> Iterator[tuple]:
+    """A vague question means what the last turns were about, and nothing without them."""
+    rows, chance = [row for row in _short_memories() if row[0]], random.Random(0)
+    for number, size in enumerate(SMALL_SIZES):
+        project, held = home.project(f"vague-{number}"), chance.sample(rows, size)
+        _hold(home, project, [row[0] for row in held], said=number % 2)
+        elsewhere = chance.choice([row for row in rows if row not in held])
+        for row in (*held[:3], elsewhere):
+            subject = " ".join(chance.sample(row[0].split(), (len(row[0].split()) + 2) // 3))
+            session = home.converse(project, f"{subject}?", "Let me look.").session
+            helps = _is(row[0]) if row in held else None
+            vague = chance.choice(written("looking back"))
+            yield f"short {number % 4}", "looking back", vague, project, helps, session
+        yield f"short {number % 4}", "looking back", vague, project, None
+
+
+def _on_small_talk(home: InlineHome) -> Iterator[tuple]:
+    """Function words that keyword search does not know as such are no reason to speak."""
+    chance, memories = random.Random(0), [row[0] for row in _short_memories() if row[0]]
+    for number, line in enumerate(written("small talk")):
+        said, *prompts = line.split(" | ")
+        project = home.project(f"talk-{number}")
+        _hold(home, project, [said, *chance.sample(memories, number % 6)], said=True)
+        for prompt in prompts:
+            helps = _is(said) if prompt.startswith("+") else None
+            yield f"short {number % 4}", "small talk", prompt.lstrip("+"), project, helps
+
+
+def _on_short_memories(home: InlineHome) -> Iterator[tuple]:
+    rows = _short_memories()
     memories = [memory for memory, *_ in rows if memory]
     prompts = [(f"short {at % 4}", row[0], one) for at, row in enumerate(rows) for one in row[1:]]
-    prompts += [(f"short {at % 4}", "", one) for at, one in enumerate(openings()[1])]
+    prompts += [(f"short {at % 4}", "", one) for at, one in enumerate(written("needing nothing"))]
     chance = random.Random(0)
     for number, size in enumerate(SMALL_SIZES):
         project, held = home.project(f"short-{number}"), chance.sample(memories, size)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from os.path import basename
 
-from ...tasks.text.terms import terms
+from ...tasks.text.terms import is_unspaced, terms
 from ..store import recalling
 from ..store.database import Connection
 from ..store.items import Item, Memory, Passage
@@ -26,10 +26,13 @@ _GIVES_A_REASON = re.compile(
 
 def of_item(item: Item, query: Query) -> Features:
     text, words = item.text.lower(), set(terms(item.text))
+    shared = words & query.terms.keys()
     features = {
+        # In any language, the words that carry no subject are short.
+        "longest word matched": min(1, max((_size(one, query) for one in shared), default=0) / 6),
         "exact": sum(one in text for one in query.literals) / max(1, len(query.literals)),
         "reason": float(query.asks_why and bool(_GIVES_A_REASON.search(text))),
-        "only repeats the prompt": (len(words & query.terms.keys()) / max(1, len(words))) ** 4,
+        "only repeats the prompt": (len(shared) / max(1, len(words))) ** 4,
         "particulars": math.log1p(text.count("`") / 2),
         "length": math.log(min(len(text.encode()), 300) / 300),
         "not current": float(item.status != "active"),
@@ -52,6 +55,10 @@ def of_item(item: Item, query: Query) -> Features:
         "rule for this": 0.0 if item.suggested else activity,
         "times said": math.log(max(1, item.times_said)),
     }
+
+
+def _size(term: str, query: Query) -> int:
+    return len(term) * (3 if term in query.names or is_unspaced(term) else 1)
 
 
 def of_sessions(

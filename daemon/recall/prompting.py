@@ -9,7 +9,8 @@ from itertools import islice, takewhile
 import numpy as np
 
 from ...client.config import Config
-from ..store import recalling, timeline
+from ...tasks.text.terms import terms
+from ..store import items, recalling, timeline
 from ..store.database import Connection
 from ..store.items import Item, Passage
 from . import cures, features
@@ -27,9 +28,14 @@ LEAST_BUDGET = 100  # tokens
 EARLIER_TERMS = 30
 RULES = 8
 ASKED_FOR = 0.4  # the probability at which the rules for an activity become candidates
-LATEST, ON_THE_BRANCH = 3, 2  # conversations whose handoff is a candidate
+LATEST, ON_THE_BRANCH, ON_THE_SUBJECT = 3, 2, 2  # conversations whose handoff is a candidate
 STILL_OPEN_DAYS = 30  # older work is continued only on its branch
+LEAST_TERMS = 3  # a shorter passage, such as "Done.", says nothing alone
 MODEL_WAIT_SECONDS = 1.5
+SHARED_BY_A_HANDOFF = (
+    *("cosine", "meaning", "words", "share matched", "longest word matched"),
+    *("conversation", "exact"),
+)
 
 
 def recall_for(
@@ -94,7 +100,9 @@ def candidates_for(
         replace(hit, features=hit.features | {"cure": likeness.get(hit.item.id, 0.0)})
         for hit in found.hits
     ]
-    hits += [_as_handoff(hit, hits) for hit in hits if hit.item.id in endings]
+    endings |= _endings_on_the_subject(db, hits, config)
+    handoffs = [_as_handoff(one, hits) for one in items.load(db, sorted(endings)) if wanted(one)]
+    hits = [hit for hit in hits if _says_something(hit.item, query)] + handoffs
     of_sessions = features.of_sessions(db, conversation, query, [hit.item for hit in hits])
     moment = found.moment | features.of_conversation(conversation)
     if embedder and embedded is not None:
@@ -137,13 +145,33 @@ def _endings(db: Connection, conversation: Conversation, config: Config) -> set[
     return {id for session in chosen for id in timeline.last_passage(db, session)}
 
 
-def _as_handoff(ending: Hit, hits: list[Hit]) -> Hit:
+def _endings_on_the_subject(db: Connection, hits: list[Hit], config: Config) -> set[int]:
+    passages = (hit for hit in hits if isinstance(hit.item, Passage))
+    matching = sorted(passages, key=lambda hit: -hit.features["conversation"])
+    sessions = list(dict.fromkeys(hit.item.session_id or 0 for hit in matching))
+    return {
+        id
+        for session in sessions[:ON_THE_SUBJECT]
+        if recalling.has_work(db, session)
+        and (config.headless_counts or not recalling.is_headless(db, session))
+        for id in timeline.last_passage(db, session)
+    }
+
+
+def _as_handoff(ending: Item, hits: list[Hit]) -> Hit:
     """It matches as well as the best of its conversation."""
     said = [
         hit.features
         for hit in hits
-        if hit.item.session_id == ending.item.session_id and isinstance(hit.item, Passage)
+        if hit.item.session_id == ending.session_id and isinstance(hit.item, Passage)
     ]
-    shared = ("cosine", "share matched", "meaning", "words", "conversation", "exact")
-    best = {name: max(one[name] for one in said) for name in shared}
-    return Hit(replace(ending.item, status="active", superseded_by=None), best | {"handoff": 1.0})
+    best = {name: max((one[name] for one in said), default=0) for name in SHARED_BY_A_HANDOFF}
+    return Hit(replace(ending, status="active", superseded_by=None), best | {"handoff": 1.0})
+
+
+def _says_something(item: Item, query: Query) -> bool:
+    """More than the prompt itself does."""
+    if not isinstance(item, Passage):
+        return True
+    words = set(terms(item.text))
+    return len(words) >= LEAST_TERMS and not words <= query.terms.keys()

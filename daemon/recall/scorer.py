@@ -77,12 +77,18 @@ def ranking_features(hit: Features, moment: Features) -> Features:
     """The candidate's own, and those that count only at some moments."""
     first, question = moment.get("first prompt", 0), moment["question"]
     recent, handoff = hit.get("last conversation", 0), hit.get("handoff", 0)
+    going_on = moment.get("continues", 0)
     return hit | {
         "last conversation, at the start": recent * first,
         "last conversation, for a question": recent * question,
         "meaning, for a question": hit.get("meaning", 0) * question,
         "words, for a question": hit.get("words", 0) * question,
-        "handoff, if it continues": handoff * moment.get("continues", 0),
+        "handoff, if it continues": handoff * going_on,
+        "this branch, if it continues": handoff * hit.get("same branch", 0) * going_on,
+        "last conversation, if it continues": handoff * recent * going_on,
+        "meaning, if it continues": hit.get("meaning", 0) * going_on,
+        "last turns, if it looks back": hit.get("words of the last turns", 0)
+        * moment["looks back"],
         "handoff, at the start": handoff * first,
         "last turns, for a short prompt": hit.get("words of the last turns", 0)
         * -moment["length of the prompt"],
