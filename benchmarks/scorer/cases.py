@@ -33,6 +33,7 @@ class Case:
     columns: dict[str, np.ndarray]  # each feature, for every item
     welcome: bool = False
     helps: np.ndarray | None = None  # for every item
+    worth: np.ndarray | None = None  # from 0 to 1, or NaN, where a model graded the items
 
     def mark(self, helps: Callable[[Item], bool]) -> "Case":
         self.helps = np.array(list(map(helps, self.items)), bool)

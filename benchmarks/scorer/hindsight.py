@@ -21,8 +21,7 @@ def rediscovered(history: History, recording: Recording) -> Iterator[Case]:
         one for past in history.sessions for one in _identifiers(_text(past["events"]))
     )
     most = max(3, COMMON * len(history.sessions))
-    prompts = (moment for moment in recording.replay.moments if moment.kind == "prompt")
-    for moment, case in zip(prompts, recording.prompts, strict=True):
+    for moment, case in recording.with_moments():
         if not case.welcome or case.helps.any():
             continue
         events = history.sessions[moment.session]["events"]

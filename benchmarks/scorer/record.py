@@ -28,6 +28,10 @@ class Recording:
     prompts: list[Case]  # one for each of its prompts
     openings: list[Case]  # made-up first prompts
 
+    def with_moments(self) -> Iterator[tuple[Moment, Case]]:
+        moments = (moment for moment in self.replay.moments if moment.kind == "prompt")
+        return zip(moments, self.prompts, strict=True)
+
 
 def written(name: str) -> list[str]:
     """One section of prompts.txt."""
