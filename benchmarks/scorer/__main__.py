@@ -1,6 +1,7 @@
 """Fit the scorer, and report it with each project left out in turn.
 
     python -m benchmarks.scorer DATA FOLDER record [NAME ...]   # minutes; FOLDER keeps the cases
+    python -m benchmarks.scorer DATA FOLDER ungraded            # for a model to grade
     python -m benchmarks.scorer DATA FOLDER fit                 # writes the weights
     python -m benchmarks.scorer DATA FOLDER report
 
@@ -18,7 +19,7 @@ from statistics import fmean
 from benchmarks.harness import CACHE
 from benchmarks.replay import measures
 from benchmarks.replay.history import History, is_set_aside, names
-from benchmarks.scorer import fit, record, rescore
+from benchmarks.scorer import fit, record, rescore, usefulness
 from benchmarks.scorer.cases import Case
 from benchmarks.scorer.hindsight import rediscovered
 from claude_mem.daemon.recall.scorer import TREES_FILE, WEIGHTS_FILE, Scorer
@@ -50,6 +51,8 @@ class Fitting:
         loaded = {file.stem: pickle.loads(file.read_bytes()) for file in folder.glob("*.cases")}
         self.questions = loaded.pop(QUESTIONS)
         self.recordings = dict(sorted(loaded.items()))
+        for recording in self.recordings.values():
+            usefulness.grade(recording)
         real = [case for one in self.recordings.values() for case in one.prompts if case.items]
         made_up = [case for one in self.recordings.values() for case in one.openings]
         moments = [case.moment for case in real]
@@ -120,6 +123,13 @@ def _share(values: list[bool]) -> str:
     return f"{fmean(values):.2f} of {len(values)}" if values else "-"
 
 
+def print_ungraded(data: Path, folder: Path, wanted: list[str]) -> None:
+    scorer = Scorer.for_purpose("prompt", rescore.CONFIG.embedding_model)
+    for name in wanted or (one for one in names(data) if not is_set_aside(one)):
+        recording = pickle.loads((folder / f"{name}.cases").read_bytes())
+        print(*usefulness.questions(History.load(data, name), recording, scorer), sep="\n\n")
+
+
 def write_weights(fitting: Fitting) -> None:
     model = rescore.CONFIG.embedding_model
     embedder = Embedder(model, CACHE / "claude-mem/models")
@@ -142,6 +152,8 @@ if __name__ == "__main__":
     data, folder, action, *wanted = sys.argv[1:]
     if action == "record":
         save_cases(Path(data), Path(folder), wanted)
+    elif action == "ungraded":
+        print_ungraded(Path(data), Path(folder), wanted)
     elif action == "fit":
         write_weights(Fitting(Path(data), Path(folder)))
     else:

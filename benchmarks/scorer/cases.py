@@ -33,11 +33,15 @@ class Case:
     columns: dict[str, np.ndarray]  # each feature, for every item
     welcome: bool = False
     helps: np.ndarray | None = None  # for every item
-    worth: np.ndarray | None = None  # from 0 to 1, or NaN, where a model graded the items
+    grades: np.ndarray | None = None  # a model's, from 0 to 1; NaN for an item without one
 
     def mark(self, helps: Callable[[Item], bool]) -> "Case":
         self.helps = np.array(list(map(helps, self.items)), bool)
         return self
+
+    @property
+    def worths(self) -> np.ndarray:
+        return self.helps * 1.0 if self.grades is None else np.where(self.helps, 1, self.grades)
 
     @cached_property
     def table(self) -> tuple[list[str], np.ndarray]:
@@ -55,10 +59,13 @@ class Case:
         settings = features.pop(SETTINGS, 0)
         return Hit(self.items[at], features, {"fitted": score - settings, "freshness": settings})
 
+    def order(self, ranking: dict[str, float]) -> np.ndarray:
+        return np.argsort(-self.scores(ranking)) if self.items else np.zeros(0, int)
+
     def best(self, ranking: dict[str, float], count: int, told: Collection[int] = ()) -> list[Hit]:
-        scores = self.scores(ranking) if self.items else np.zeros(0)
-        order = [at for at in np.argsort(-scores) if self.items[at].id not in told]
-        return [self.hit(at, scores[at]) for at in order[:count]]
+        places = [at for at in self.order(ranking) if self.items[at].id not in told][:count]
+        scores = self.scores(ranking) if places else []
+        return [self.hit(at, scores[at]) for at in places]
 
 
 class Recorder:

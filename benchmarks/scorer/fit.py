@@ -39,18 +39,20 @@ PRIOR = {
     "summary": -1.2,
     "not current": -0.8,
     "cure": 6.0,
+    "last turns, if it looks back": 1.0,
+    "this branch, if it continues": 1.0,
 }
 # More of these can only raise the probability, or only lower it.
-DIRECTIONS = dict.fromkeys(
-    ["cosine", "meaning", "words", "share matched", "exact", "rule for this", "same branch"], 1
-) | {
-    "best score": 1,
-    "cosine lead of its own turns": -1,
-    "share matched by its own turns": -1,
-    "names something unheard of": -1,
-    "only repeats the prompt": -1,
-    "replies so far": -1,
-}
+RAISING = (
+    *("cosine", "meaning", "words", "share matched", "longest word matched", "exact", "score"),
+    *("rule for this", "same branch", "times said", "last turns, if it looks back"),
+    *("handoff, if it continues", "this branch, if it continues"),
+)
+LOWERING = (
+    *("cosine lead of its own turns", "share matched by its own turns", "replies so far"),
+    *("names something unheard of", "only repeats the prompt", "behind the best"),
+)
+DIRECTIONS = dict.fromkeys(RAISING, 1) | dict.fromkeys(LOWERING, -1)
 # With another embedder a cosine means something else, and the probe has no vector.
 OF_THE_DEFAULT_EMBEDDER = ("cosine", "continues")
 
@@ -82,9 +84,15 @@ def fit_ranking(cases: Iterable[tuple[Case, float]], pull: float) -> Weights:
 def fit_trees(
     cases: Sequence[tuple[Case, float]], ranking: Weights, any_embedder: bool = False
 ) -> list[Tree]:
-    """Whether the past bears on a moment, from the moment and its best candidates."""
-    cases = [(case, weight) for case, weight in cases if case.items]
-    rows = [odds_features(case.best(ranking, JUDGED), case.moment) for case, _ in cases]
+    """Whether a hit helps. One that is worth a part of that counts as a yes and as a no."""
+    rows, labels, weights = [], [], []
+    for case, weight in cases:
+        places = case.order(ranking)[:JUDGED]
+        judged = odds_features(case.best(ranking, JUDGED), case.moment)
+        for row, worth in zip(judged, case.worths[places], strict=True):
+            for label, share in ((True, worth), (False, 1 - worth)):
+                if share > 0:
+                    rows.append(row), labels.append(label), weights.append(weight * share)
     barred = OF_THE_DEFAULT_EMBEDDER if any_embedder else ()
     names = sorted({name for row in rows for name in row if not any(one in name for one in barred)})
     model = HistGradientBoostingClassifier(
@@ -98,8 +106,7 @@ def fit_trees(
         early_stopping=False,
         random_state=0,
     )
-    y, weights = np.array([(case.welcome, weight) for case, weight in cases], float).T
-    model.fit([[row.get(name, 0) for name in names] for row in rows], y, weights)
+    model.fit([[row.get(name, 0) for name in names] for row in rows], labels, weights)
 
     def nested(nodes: np.ndarray, at: int = 0) -> Tree:
         if (node := nodes[at])["is_leaf"]:

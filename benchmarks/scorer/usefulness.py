@@ -48,7 +48,7 @@ def questions(history: History, recording: Recording, scorer: Scorer) -> Iterato
 def grade(recording: Recording) -> None:
     known = _grades()
     for moment, case in _welcome(recording):
-        case.worth = np.array([known.get(_digest(moment, item), np.nan) for item in case.items])
+        case.grades = np.array([known.get(_digest(moment, item), np.nan) for item in case.items])
 
 
 def _welcome(recording: Recording) -> Iterator[tuple[Moment, Case]]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...tasks.work import shell
 from ...tasks.work.handoff import Work, handoff
-from ..store import actions, items, sessions, timeline
+from ..store import actions, cures, items, sessions, timeline
 from ..store.database import Connection
 from .block import compose
 
@@ -38,7 +38,9 @@ def framed(db: Connection, session_id: int, tokens: int) -> str:
 def _failing(db: Connection, session_id: int) -> list[str]:
     """What a tool printed is left out: it is nobody's word."""
     outcomes = {
-        shell.joined([step for step in steps if not shell.only_looks(step)]): one.failed
+        shell.joined([step for step in steps if not shell.only_looks(step)]): (
+            one.failed and not cures.was_cured(db, one.id)
+        )
         for one in actions.last_commands(db, session_id, LAST_COMMANDS)
         if one.failed is not None and (steps := shell.steps(one.target))
     }

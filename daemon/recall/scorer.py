@@ -1,7 +1,7 @@
 """The fitted model: a score that orders candidates, and the probability that each one helps.
 
-The score is a weighted sum of a candidate's features. Boosted trees read the moment and the best
-candidates for the probability. `python -m benchmarks.scorer` fits both.
+The score is a weighted sum of a candidate's features. For the probability, boosted trees read the
+candidate, the moment and the best of its rivals. `python -m benchmarks.scorer` fits both.
 """
 
 import json
@@ -23,16 +23,13 @@ from .trees import Tree, shares
 
 WEIGHTS_FILE = Path(__file__).with_name("scorer.json")
 TREES_FILE = Path(__file__).with_name("scorer_trees.json")
-JUDGED = 5  # the hits that the trees see
+JUDGED = 5  # the first hits, which the trees see together
 CURE = 6.0  # log odds for an error that a cure matches; too few prompts have one to fit it
 DISMISSAL, MISSING_FILE = -2.0, -1.0  # what each "not useful", and a file that has gone, cost
-COMPANY = 0.25  # how fast a hit's probability falls with its gap to the best score
-SUREST = 0.999
-_SETTINGS = {"freshness", "importance", "use"}
-_DEMOTIONS = {"dismissed", "names a missing file"}
-_UNFITTED = {*_SETTINGS, *_DEMOTIONS, "reranker"}
+_ADJUSTMENTS = {"freshness", "importance", "use", "dismissed", "names a missing file"}
+_UNFITTED = {*_ADJUSTMENTS, "reranker"}
 _POOLED = (
-    *("cosine", "meaning", "words", "share matched", "exact", "conversation"),
+    *("cosine", "meaning", "words", "share matched", "longest word matched", "conversation"),
     *("same branch", "same files", "last conversation"),
     *("memory", "rule for this", "said by the user", "interim"),
 )
@@ -55,22 +52,11 @@ class Scorer:
         return replace(hit, parts=parts | _adjustments(hit.item, config, now))
 
     def judged(self, hits: list[Hit], moment: Features) -> list[Hit]:
-        """The hits, best first, with their probabilities."""
-        if not hits:
-            return []
-        best = hits[0]
-        odds = shares(self.trees, odds_features(hits, moment))
-        odds["cure"] = CURE * best.features.get("cure", 0)
-        odds |= {name: best.parts[name] for name in best.parts.keys() & _SETTINGS}
-        # That is the chance that the past bears on the moment. A hit has a share of it.
-        chance = min(replace(best, odds=odds).probability, SUREST)
-        top = max(hit.score - sum(hit.parts.get(name, 0) for name in _DEMOTIONS) for hit in hits)
-
-        def behind(hit: Hit) -> float:
-            share = math.exp(COMPANY * (hit.score - top))
-            return _log_odds(chance * share) - sum(odds.values())
-
-        return [replace(hit, odds=odds | {"behind the best": behind(hit)}) for hit in hits]
+        """The hits, in the same order, with their probabilities."""
+        return [
+            replace(hit, odds=shares(self.trees, features) | _unfitted_odds(hit))
+            for hit, features in zip(hits, odds_features(hits, moment), strict=True)
+        ]
 
 
 def ranking_features(hit: Features, moment: Features) -> Features:
@@ -95,18 +81,27 @@ def ranking_features(hit: Features, moment: Features) -> Features:
     }
 
 
-def odds_features(hits: Sequence[Hit], moment: Features) -> Features:
-    """Those of the moment, of the best hit, and of the first few together."""
-    best, first = hits[0], hits[:JUDGED]
+def odds_features(hits: Sequence[Hit], moment: Features) -> list[Features]:
+    """For each hit: its own, those of the moment, and those of the first few together."""
+    if not (first := hits[:JUDGED]):
+        return []
     columns = {name: [hit.features.get(name, 0) for hit in first] for name in _POOLED}
-    return {
+    best = max(map(_fitted_score, first))
+    shared = {
         **moment,
-        **{f"best: {name}": value for name, value in best.features.items()},
         **{f"highest: {name}": max(values) for name, values in columns.items()},
         **{f"mean: {name}": sum(values) / len(values) for name, values in columns.items()},
-        "best score": _fitted_score(best),
-        "lead of the best": _fitted_score(best) - _fitted_score(first[-1]),
+        "best score": best,
     }
+    return [
+        {
+            **shared,
+            **{f"own: {name}": one for name, one in ranking_features(hit.features, moment).items()},
+            "score": _fitted_score(hit),
+            "behind the best": best - _fitted_score(hit),
+        }
+        for hit in hits
+    ]
 
 
 def continues(prompt: Vector, embedder: str) -> float:
@@ -120,8 +115,9 @@ def _fitted_score(hit: Hit) -> float:
     return sum(part for name, part in hit.parts.items() if name not in _UNFITTED)
 
 
-def _log_odds(chance: float) -> float:
-    return math.log(max(chance, 1 - SUREST) / (1 - chance))
+def _unfitted_odds(hit: Hit) -> Features:
+    adjusted = {name: hit.parts[name] for name in hit.parts.keys() & _ADJUSTMENTS}
+    return adjusted | {"cure": CURE * hit.features.get("cure", 0)}
 
 
 def _weighted(features: Features, weights: Features) -> Features:

@@ -59,6 +59,11 @@ def verdicts(db: Connection, id: int) -> list[bool]:
     return [bool(worked) for worked in column(db.execute(query, [id]))]
 
 
+def was_cured(db: Connection, failure: int) -> bool:
+    query = "SELECT EXISTS (SELECT 1 FROM cure_cases WHERE failure = ? AND worked)"
+    return bool(single(db.execute(query, [failure])))
+
+
 def count_sessions(db: Connection, id: int) -> int:
     query = (
         "SELECT count(DISTINCT session) FROM cure_cases JOIN actions a ON a.id = failure "

@@ -8,6 +8,7 @@ from ..records import Message
 from ..text.prose import finished
 from ..text.tokens import count_tokens, shorten
 from . import commits
+from .outline import outline
 from .progress import progress
 
 EARLIER_STEPS = 3
@@ -54,12 +55,13 @@ def _facts(work: Work) -> dict[str, str]:
     earlier = sorted(told.steps[:-1], key=lambda step: -step.merit)[:EARLIER_STEPS]
     points = zip_longest(*(step.report for step in earlier), fillvalue="")
     reply = next((one.text for one in reversed(work.messages) if one.kind == "reply"), "")
+    opening = [block.text for block in outline(reply)[:2]]
     asked = told.unanswered or (last.request if last else "")
     return {
         "Goal": told.goal,
         "Not answered yet" if told.unanswered else "Last asked": asked * (asked != told.goal),
         "Ended on": told.open,
-        "Done": _sentences([told.latest, *last.report]) if last else " ".join(reply[:300].split()),
+        "Done": _sentences([told.latest, *last.report] if last else opening),
         "Branch": work.branch or "",
         "Pull request": f"{pull.reference or ''} {pull.subject}".strip() if pull else "",
         "Last commit": f"{commit.reference or ''} {commit.subject}".strip() if commit else "",

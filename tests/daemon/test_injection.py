@@ -145,7 +145,7 @@ def test_long_memories_keep_to_the_budget(home, app):
     home.sync()
     for prompt in (None, "导出的图片必须压缩吗？", "Are exports streamed?"):
         reply = home.ask("context", prompt=prompt, cwd=app)
-        assert 0 < len(reply["hits"]) <= 5
+        assert 0 < len(reply["hits"]) <= (5 if prompt else 10)
         assert count_tokens(reply["text"]) <= 600
 
 

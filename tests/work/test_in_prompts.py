@@ -50,6 +50,13 @@ def test_the_subject_chooses_the_conversation(worked):
     assert "VAT" in reply["hits"][0]["text"]
 
 
+def test_a_failure_that_was_cured_is_not_handed_on(worked):
+    reply = worked.ask("context", prompt="Continue setting up the scraper", cwd=worked.project())
+    (handoff, *_) = (hit["text"] for hit in reply["hits"] if hit["type"] == "handoff")
+    assert "scraper" in handoff
+    assert "Failed" not in handoff
+
+
 def test_an_unrelated_first_prompt_gets_no_handoff(worked):
     assert injected(worked, "Write a limerick about a cat", worked.project()) == ""
 
