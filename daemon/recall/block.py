@@ -21,6 +21,7 @@ FRAME_TOKENS = count_tokens(f"{OPENING}\n{CLOSING}") + 1
 LEAST_TOKENS = 25  # less of a text is not worth its label
 _TAG_START = re.compile(r"(?:<|&lt;)(?=\s*/?\s*[A-Za-z])(?=\s*/|[^<>]{0,40}?[-_])", re.IGNORECASE)
 _BOLD = re.compile(r"(?<!\S)\*\*([^\s*/][^*\n]{0,200})(?<![\s/])\*\*")
+_LAYOUT = re.compile(r"^#{2,6} |^(?=.{0,20}---)[|: -]+$", re.MULTILINE)  # heading marks and rules
 _SPEAKERS = {
     "person": "the user said",
     "assistant": "the assistant said",
@@ -97,13 +98,13 @@ def _text(item: Item) -> str:
 
 def _plain(text: str) -> str:
     """One line, in which nothing can close our frame or open one of a client's."""
-    return _TAG_START.sub("‹", " ".join(_BOLD.sub(r"\1", text).split()))
+    return _TAG_START.sub("‹", " ".join(_BOLD.sub(r"\1", _LAYOUT.sub("", text)).split()))
 
 
 def _cut(item: Item, words: Mapping[str, float], tokens: int) -> str:
     if item.type == "handoff":  # the most useful comes first
         return shorten(_text(item), tokens)
-    pieces = [_plain(piece) for piece in sentences(item.text)]
+    pieces = list(filter(None, map(_plain, sentences(item.text))))
     own = [sum(words.get(term, 0) for term in set(terms(piece))) for piece in pieces]
     # An answer often follows the sentence that names its subject.
     worth = [
