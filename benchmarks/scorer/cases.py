@@ -31,8 +31,8 @@ class Case:
     moment: dict[str, float]
     items: list[Item]
     columns: dict[str, np.ndarray]  # each feature, for every item
+    helps: np.ndarray  # for every item
     welcome: bool = False
-    helps: np.ndarray | None = None  # for every item
     grades: np.ndarray | None = None  # a model's, from 0 to 1; NaN for an item without one
 
     def mark(self, helps: Callable[[Item], bool]) -> "Case":
@@ -122,4 +122,5 @@ class Recorder:
             [unweighted.scored(hit, found.moment, config, time.time()).score for hit in hits]
         )
         items = [self._items.setdefault(hit.item, hit.item) for hit in hits]  # each held once
-        return Case(group, kind, query.text, query.terms, found.moment, items, columns)
+        helps = np.zeros(len(items), bool)
+        return Case(group, kind, query.text, query.terms, found.moment, items, columns, helps)

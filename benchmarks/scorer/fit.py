@@ -17,6 +17,8 @@ from claude_mem.daemon.recall.trees import Tree
 
 Weights = dict[str, float]
 
+NEVER = -1e4  # the log of a probability
+
 # The ranking is pulled towards these, so that a feature which is rare in the labelled sets (a
 # date that was asked for, a pasted error) keeps a sensible weight.
 PRIOR = {
@@ -58,22 +60,27 @@ OF_THE_DEFAULT_EMBEDDER = ("cosine", "continues")
 
 
 def fit_ranking(cases: Iterable[tuple[Case, float]], pull: float) -> Weights:
-    """Of each case's candidates, those that help should together have most of the softmax."""
-    useful = [(case, weight) for case, weight in cases if case.helps.any() and not case.helps.all()]
+    """A case's softmax should fall on the candidates that are worth most."""
+    useful = [
+        (case, weight * np.nanmax(case.worths))
+        for case, weight in cases
+        if len(set(case.worths[~np.isnan(case.worths)])) > 1
+    ]
     tables = [dict(zip(case.table[0], case.table[1].T, strict=True)) for case, _ in useful]
     names = sorted({*PRIOR, *(name for one in tables for name in one)} - {SETTINGS, "cosine"})
     x = np.zeros((len(useful), max(len(case.items) for case, _ in useful), len(names)), np.float32)
-    offset, good = np.full(x.shape[:2], -1e4), np.zeros(x.shape[:2], bool)
+    offset, log_worth = np.full(x.shape[:2], NEVER), np.full(x.shape[:2], NEVER)
     for at, ((case, _), table) in enumerate(zip(useful, tables, strict=True)):
         size = len(case.items)
         for column, name in enumerate(names):
             x[at, :size, column] = table.get(name, 0)
-        offset[at, :size], good[at, :size] = case.columns[SETTINGS], case.helps
+        offset[at, :size] = np.where(np.isnan(case.worths), NEVER, case.columns[SETTINGS])
+        log_worth[at, :size] = np.log(np.fmax(case.worths, 1e-9))
     weights = np.array([weight for _, weight in useful])
 
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
         every = x @ w.astype(np.float32) + offset
-        helping = np.where(good, every, -1e4)
+        helping = every + log_worth
         totals = [logsumexp(one, axis=1, keepdims=True) for one in (every, helping)]
         gap = (np.exp(every - totals[0]) - np.exp(helping - totals[1])) * weights[:, None]
         return weights @ (totals[0] - totals[1])[:, 0], gap.ravel() @ x.reshape(-1, len(names))

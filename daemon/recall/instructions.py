@@ -45,8 +45,13 @@ def _say(files: Files, text: str, classifier: Classifier | None) -> bool:
         return True
     if not (classifier and nearest):
         return False
-    known = [Known(id, line, "preference", 0) for id, (line, _) in enumerate(nearest)]
-    return reconcile(Statement(text, "preference"), 1, known, classifier).repeats is not None
+
+    def repeats(earlier: str, later: str) -> bool:
+        known = [Known(0, earlier, "preference", 0)]
+        return reconcile(Statement(later, "preference"), 1, known, classifier).repeats is not None
+
+    # Each way round: a rule that is held back wrongly costs more than one that is given twice.
+    return any(repeats(line, text) and repeats(text, line) for line, _ in nearest)
 
 
 @lru_cache(maxsize=32)

@@ -29,8 +29,8 @@ EARLIER_TERMS = 30
 RULES = 8
 ASKED_FOR = 0.4  # the probability at which the rules for an activity become candidates
 LATEST, ON_THE_BRANCH, ON_THE_SUBJECT = 3, 2, 2  # conversations whose handoff is a candidate
-STILL_OPEN_DAYS = 30  # older work is continued only on its branch
-LEAST_TERMS = 3  # a shorter passage, such as "Done.", says nothing alone
+STILL_OPEN_DAYS = 30  # older work is continued only on its branch or by its subject
+LEAST_TERMS = 3  # a shorter text, such as "Done." or "go on", has no subject
 MODEL_WAIT_SECONDS = 1.5
 SHARED_BY_A_HANDOFF = (
     *("cosine", "meaning", "words", "share matched", "longest word matched"),
@@ -100,7 +100,8 @@ def candidates_for(
         replace(hit, features=hit.features | {"cure": likeness.get(hit.item.id, 0.0)})
         for hit in found.hits
     ]
-    endings |= _endings_on_the_subject(db, hits, config)
+    if sum(query.terms.values()) >= LEAST_TERMS:
+        endings |= _endings_on_the_subject(db, hits, config)
     handoffs = [_as_handoff(one, hits) for one in items.load(db, sorted(endings)) if wanted(one)]
     hits = [hit for hit in hits if _says_something(hit.item, query)] + handoffs
     of_sessions = features.of_sessions(db, conversation, query, [hit.item for hit in hits])

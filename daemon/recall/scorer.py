@@ -76,6 +76,8 @@ def ranking_features(hit: Features, moment: Features) -> Features:
         "last turns, if it looks back": hit.get("words of the last turns", 0)
         * moment["looks back"],
         "handoff, at the start": handoff * first,
+        "handoff, for a question": handoff * question,
+        "rule, at the start": hit.get("rule for this", 0) * first,
         "last turns, for a short prompt": hit.get("words of the last turns", 0)
         * -moment["length of the prompt"],
     }

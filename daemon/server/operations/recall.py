@@ -77,7 +77,7 @@ def search(
         app.deferred.later(lambda db: memories.note_asked_for(db, used, now))
     no_match = f"Nothing was found in {reach.name}, or a .claude-memignore file hides it."
     notes = [] if found else [why_empty(app, reach, bool(type or tags or since or until), no_match)]
-    if found and found[0].probability < WEAK:
+    if found and max(hit.probability for hit in found) < WEAK:
         notes.append("Nothing matches well: this was probably never discussed.")
     if app.models.embedder is None:
         notes.append("This search was by keywords alone; `claude-mem status` says why.")
