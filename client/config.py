@@ -72,8 +72,8 @@ class Config(BaseModel):
     brief_tokens: Annotated[int, Field(ge=100, le=2000)] = 500
     """The most tokens in the brief. If you set `max_items` or `max_tokens`, they bound the brief
     too."""
-    relevance_floor: Weight = 0.45
-    """How likely it must be that history bears on a prompt. Higher is quieter."""
+    relevance_floor: Weight = 0.2
+    """How likely it must be that an item helps with a prompt. Higher is quieter."""
 
     freshness_weight: Weight = 0.15
     """The most that being recent adds to a score. 1 is about a standard deviation."""

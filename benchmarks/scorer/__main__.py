@@ -11,6 +11,7 @@ The histories that are set aside are never recorded.
 import json
 import pickle
 import sys
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -26,7 +27,7 @@ from claude_mem.daemon.recall.scorer import TREES_FILE, WEIGHTS_FILE, Scorer
 from claude_mem.tasks.models.serving import Embedder
 
 QUESTIONS = "questions"
-FLOORS = (0.25, 0.35, 0.45, 0.55, 0.65)
+FLOORS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 # What a case counts for, by its kind; any other counts for 1.
 IN_RANKING = {"coding": 4, "short memories": 0.2, "rules": 0.3, "continue": 0.3, "hindsight": 0.3}
 IN_TREES = {"coding": 5, "another repository": 1.5, "short memories": 0.7}
@@ -70,7 +71,9 @@ class Fitting:
             return [(one, shares.get(one.kind, 1)) for one in cases if _owner(one.group) != without]
 
         cases = self.cases[purpose]
-        labelled = [case for case in cases if case.helps is not None] + self.hindsight[purpose]
+        # A graded prompt counts once more by the history's own label, which is the stricter one.
+        by_label = [replace(case, grades=None) for case in cases if case.grades is not None]
+        labelled = cases + by_label + self.hindsight[purpose]
         ranking = fit.fit_ranking(weighed(labelled, IN_RANKING), RANKING_PULL[purpose])
         cases = cases + self.under_way[purpose]
         return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))

@@ -103,8 +103,8 @@ def fit_trees(
     barred = OF_THE_DEFAULT_EMBEDDER if any_embedder else ()
     names = sorted({name for row in rows for name in row if not any(one in name for one in barred)})
     model = HistGradientBoostingClassifier(
-        learning_rate=0.06,
-        max_iter=200,
+        learning_rate=0.1,
+        max_iter=120,
         max_depth=4,
         l2_regularization=5,
         max_features=0.3,

@@ -21,7 +21,7 @@ from claude_mem.daemon.recall.scorer import Scorer
 from claude_mem.daemon.store.items import Item
 
 FILE = Path(__file__).with_name("usefulness.txt")
-WORTH = {"0": 0.0, "1": 0.4, "2": 1.0}
+WORTH = {"0": 0.0, "1": 0.7, "2": 1.0}
 GRADED, TOKENS_SHOWN = 8, 140
 
 

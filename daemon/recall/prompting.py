@@ -51,9 +51,10 @@ def recall_for(
         for hit in with_successors(db, scored, conversation.may_see)
         if conversation.is_current(hit.item) and conversation.lacks(hit.item)
     ]
-    best = distinct(news, max(JUDGED, config.max_items) + 2)
+    count = max(JUDGED, config.max_items)
+    best = distinct(news, count + 2)
     hits = [hit for hit in best if not conversation.has_instruction(hit.item)]
-    return scorer.judged(hits, found.moment)[: config.max_items]
+    return scorer.judged(hits[:count], found.moment)
 
 
 def candidates_for(

@@ -53,10 +53,14 @@ def inject(
         briefed = brief_for(db, conversation, config) if brief else []
         judged = recall_for(app.searcher, db, conversation, query, config) if query.text else []
         in_brief = {item.id for item in briefed if item.type != "handoff"}
-        hits = {
-            hit.item.id: written_out(db, hit, config.max_tokens // 2)
+        likely = [
+            hit
             for hit in judged
             if hit.probability >= config.relevance_floor and hit.item.id not in in_brief
+        ]
+        hits = {
+            hit.item.id: written_out(db, hit, config.max_tokens // 2)
+            for hit in likely[: config.max_items]
         }
     worded = [hit.item for hit in hits.values() if hit.item.text]
     block, shown = compose(worded, tokens_for(query.asks, config), query.terms)
