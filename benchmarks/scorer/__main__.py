@@ -17,6 +17,8 @@ from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 from benchmarks.harness import CACHE
 from benchmarks.replay import measures
 from benchmarks.replay.history import History, is_set_aside, names
@@ -31,6 +33,7 @@ FLOORS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 # What a case counts for, by its kind; any other counts for 1.
 IN_RANKING = {"coding": 4, "short memories": 0.2, "rules": 0.3, "continue": 0.3, "hindsight": 0.3}
 IN_TREES = {"coding": 5, "another repository": 1.5, "short memories": 0.7}
+NEAR_ANSWER = 0.2
 RANKING_PULL = {"prompt": 8.0, "search": 1000.0}
 
 
@@ -75,7 +78,7 @@ class Fitting:
         by_label = [replace(case, grades=None) for case in cases if case.grades is not None]
         labelled = cases + by_label + self.hindsight[purpose]
         ranking = fit.fit_ranking(weighed(labelled, IN_RANKING), RANKING_PULL[purpose])
-        cases = cases + self.under_way[purpose]
+        cases = list(map(_with_near_answers, cases + self.under_way[purpose]))
         return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))
 
     def report_replays(self) -> None:
@@ -110,6 +113,13 @@ class Fitting:
             for scorer in [self.scorer("search", _owner(case.group))]
         ]
         print(f"{'coding':20}an answer in the first five of `search --fast` {_share(found)}")
+
+
+def _with_near_answers(case: Case) -> Case:
+    """A coding question's key is a few strings, and a hit without them may answer it too."""
+    if case.kind != "coding" or not case.welcome:
+        return case
+    return replace(case, grades=np.full(len(case.items), NEAR_ANSWER))
 
 
 def _owner(group: str) -> str:
