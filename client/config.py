@@ -72,7 +72,7 @@ class Config(BaseModel):
     brief_tokens: Annotated[int, Field(ge=100, le=2000)] = 500
     """The most tokens in the brief. If you set `max_items` or `max_tokens`, they bound the brief
     too."""
-    relevance_floor: Weight = 0.2
+    relevance_floor: Weight = 0.25
     """How likely it must be that an item helps with a prompt. Higher is quieter."""
 
     freshness_weight: Weight = 0.15
