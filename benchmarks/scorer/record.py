@@ -199,7 +199,8 @@ def _on_rules(home: InlineHome) -> Iterator[tuple]:
         _hold(home, project, [text for _, text in held], said=False)
         activities = set().union(*(acts for acts, _ in held))
         asking = [one for one in requests if one[0] & activities]
-        for asked, text in chance.sample(asking, 5) + chance.sample(requests, 8):
+        apart = [(set(), text) for text in chance.sample(written("needing nothing"), 4)]
+        for asked, text in chance.sample(asking, 5) + chance.sample(requests, 8) + apart:
             wanted = [rule for acts, rule in held if acts & asked]
             yield f"short {number % 4}", "rules", text, project, _is(*wanted) if wanted else None
 

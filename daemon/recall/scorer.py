@@ -72,6 +72,7 @@ def ranking_features(hit: Features, moment: Features) -> Features:
         "handoff, if it continues": handoff * going_on,
         "this branch, if it continues": handoff * hit.get("same branch", 0) * going_on,
         "last conversation, if it continues": handoff * recent * going_on,
+        "words, if it continues": handoff * hit.get("share matched", 0) * going_on,
         "meaning, if it continues": hit.get("meaning", 0) * going_on,
         "last turns, if it looks back": hit.get("words of the last turns", 0)
         * moment["looks back"],
