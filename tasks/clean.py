@@ -58,6 +58,13 @@ _REQUEST_HEADING = re.compile(
 _REFERENCED_FILES = re.compile(
     r"--- Content from referenced files ---.*?(?:--- End of content ---|\Z)", re.DOTALL
 )
+_SETTINGS_COMMAND = re.compile(
+    r"/compact|/(?:add-dir|agents|cd|clear|color|config|context|copy|cost|doctor|effort|exit"
+    r"|export|fast|help|hooks|ide|login|logout|mcp|memory|model|output-style|permissions|plugins?"
+    r"|quit|reload-plugins|remote-env|rename|resume|rewind|sandbox|skills|stats|status|statusline"
+    r"|tasks|terminal-setup|theme|upgrade|usage|usage-credits|vim)(?: .*)?",
+    re.DOTALL,
+)
 _REPLY_WRAPPER = re.compile("<(system-reminder|oai-mem-citation)>")
 _IMAGE = re.compile(r"\[Image #\d+\] ?")
 _FRAME = re.compile(rf"(?:<|&lt;)({FRAME_TAG})(?:\s[^<>]{{0,500}}?)?(?:>|&gt;)")
@@ -66,6 +73,11 @@ _FRAME = re.compile(rf"(?:<|&lt;)({FRAME_TAG})(?:\s[^<>]{{0,500}}?)?(?:>|&gt;)")
 class Prompt(NamedTuple):
     typed: str = ""
     pasted: str = ""  # somebody else's words, which came with it
+
+
+def is_settings_command(text: str) -> bool:
+    """Such a command sets up or inspects the client, and says nothing about the work."""
+    return bool(_SETTINGS_COMMAND.fullmatch(text))
 
 
 def split_prompt(text: str) -> Prompt:

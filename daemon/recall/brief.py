@@ -94,6 +94,11 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
     return None
 
 
+def fits_whole(handoff: str, config: Config) -> bool:
+    """Whether every brief has room for it."""
+    return count_tokens(handoff) <= budget(config)[0] * HANDOFF_SHARE - HANDOFF_LABEL_TOKENS
+
+
 def pins_left_out(db: Connection, conversation: Conversation, config: Config) -> list[int]:
     given = {item.id for item in brief_for(db, conversation, config)}
     standing = items.load_memories(db, recalling.standing(db, conversation.scopes, 10 * CONSIDERED))

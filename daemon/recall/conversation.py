@@ -61,13 +61,16 @@ class Conversation:
         expires = item.expires if isinstance(item, Memory) else None
         return item.status == "active" and not (expires and expires <= self._now)
 
+    def was_briefed_on(self, item: Item) -> bool:
+        return self._told.get(item.id) == "brief"
+
     def lacks(self, item: Item) -> bool:
         if isinstance(item, Memory):
             is_in_its_notes = (item.origin, self._asker.client) == ("notes", "claude-code")
             if item.id in self._told or is_in_its_notes:
                 return False
         # The brief has room for only the start of a handoff.
-        elif self._told.get(item.id) not in (None, "brief") or (
+        elif (item.id in self._told and not self.was_briefed_on(item)) or (
             item.message_id in self._told_messages
         ):
             return False

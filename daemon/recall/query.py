@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ...tasks.admit import admit, sanitize, without_private
-from ...tasks.clean import split_prompt
+from ...tasks.clean import is_settings_command, split_prompt
 from ...tasks.records import Activity
 from ...tasks.text.sentences import sentences
 from ...tasks.text.terms import UNSPACED_CHARACTER, simplified, terms
@@ -67,7 +67,7 @@ class Query:
 
 def parse_prompt(raw: str, now: float) -> Query:
     """What the person typed. What they pasted is the query only if they typed nothing."""
-    typed, pasted = split_prompt(raw)
+    typed, pasted = split_prompt("" if is_settings_command(raw.strip()) else raw)
     query = parse_query(typed or pasted, now)
     if typed and pasted:
         return replace(query, whole=f"{query.whole}\n{parse_query(pasted, now).whole}")

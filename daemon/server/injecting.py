@@ -8,7 +8,7 @@ from pathlib import Path
 from ..capture.projects import current_folder, project_of
 from ..capture.repositories import current_branch, find_repository
 from ..recall.block import compose, compose_brief, joined
-from ..recall.brief import brief_for
+from ..recall.brief import brief_for, fits_whole
 from ..recall.conversation import Asker, Conversation
 from ..recall.hits import Hit
 from ..recall.instructions import Instructions
@@ -62,7 +62,11 @@ def inject(
             hit.item.id: written_out(db, hit, config.max_tokens // 2)
             for hit in likely[: config.max_items]
         }
-    worded = [hit.item for hit in hits.values() if hit.item.text]
+    worded = [
+        item
+        for item in (hit.item for hit in hits.values())
+        if item.text and not (conversation.was_briefed_on(item) and fits_whole(item.text, config))
+    ]
     block, shown = compose(worded, tokens_for(query.asks, config), query.terms)
     briefing = [Hit(item) for item in briefed if item.id not in hits]
     recalled = [replace(hits[item.id], item=item) for item in shown]

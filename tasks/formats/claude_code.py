@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..clean import inside, public, split_prompt
+from ..clean import inside, is_settings_command, public, split_prompt
 from ..records import FRAME_TAG, PASTED, Action, Author, Message, Outcome, TakenBack
 from .fields import Record, mapping, mappings, name, prose, string, strings
 from .reader import TURN, ActionKind, Reader
@@ -21,14 +21,6 @@ _FOOTER = re.compile(
     r"|(?:Please c|C)ontinue the conversation from where|</summary>)"
 )
 _ERRORS = ("API Error:", "No response requested.", "(no content)")
-# They set up or inspect the client, and say nothing about the work.
-_SETTINGS_COMMAND = re.compile(
-    r"/compact|/(?:add-dir|agents|cd|clear|color|config|context|copy|cost|doctor|effort|exit"
-    r"|export|fast|help|hooks|ide|login|logout|mcp|memory|model|output-style|permissions|plugins?"
-    r"|quit|reload-plugins|remote-env|rename|resume|rewind|sandbox|skills|stats|status|statusline"
-    r"|tasks|terminal-setup|theme|upgrade|usage|usage-credits|vim)(?: .*)?",
-    re.DOTALL,
-)
 _TOOLS: dict[str, ActionKind] = {
     "Bash": "command",
     "PowerShell": "command",
@@ -320,7 +312,7 @@ def _typed(text: str) -> str:
     if command.startswith("memd:"):  # our plugin's, whose name would get into the memory
         return arguments
     typed = f"/{command} {arguments}".rstrip()
-    return "" if not command or _SETTINGS_COMMAND.fullmatch(typed) else typed
+    return "" if not command or is_settings_command(typed) else typed
 
 
 def plan_in(prompt: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from pathlib import PurePath
 
 from ..text.prose import finished
 from . import shell, ways
@@ -68,6 +69,8 @@ def find_cure(failure: Run, after: Sequence[Happening]) -> Cure | None:
         return None
     remark = _why(after)
     way = _way_round(failure, after, is_explained=remark is not None)
+    if way and _looks_elsewhere(failure, way):
+        way = None
     if way is None and not (remark and _is_diagnosis(remark, failure, after)):
         return None
     way = way or Way(failure.main, [])
@@ -98,6 +101,15 @@ def is_tried(cure: Cure, command: str) -> bool:
     run = Run(0, command, None)
     is_left = cure.is_setup or not run.holds(shell.steps(cure.wrong))
     return bool(cure.way) and run.holds(shell.steps(cure.way)) and is_left
+
+
+def _looks_elsewhere(failure: Run, way: Way) -> bool:
+    """A file was not there, and what was read in its place is another file."""
+    paths = [word for step in way.wrong for word in step[1:] if "/" in word and step[0] != "cd"]
+    missing = {PurePath(path).name for path in paths if names(failure.error, path)}
+    read = {PurePath(word).name for step in way.right for word in step}
+    only_looked = all(map(shell.only_looks, way.wrong)) and not way.is_setup
+    return only_looked and bool(missing) and missing.isdisjoint(read)
 
 
 def _way_round(failure: Run, after: Sequence[Happening], is_explained: bool) -> Way | None:

@@ -61,7 +61,7 @@ def test_the_answer_comes_first(stocked, query, answer, fast):
     ids=repr,
 )
 def test_any_text_is_a_valid_query(stocked, query):
-    assert len(hits(stocked, query, stocked.project())) <= 5
+    assert "Fridays" in str(found(stocked, f"migrations {query} migrations", stocked.project()))
 
 
 def test_a_query_may_start_with_a_dash(stocked):

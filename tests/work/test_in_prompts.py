@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.harness import Home
-from tests.helpers import git, injected, repository
+from tests.helpers import git, hook, injected, repository
 from tests.work.support import Worker
 
 ERROR = "error: externally-managed-environment, pip cannot install into the system Python"
@@ -33,6 +33,12 @@ def test_continuing_gets_the_last_conversations_handoff(worked, prompt):
     first = worked.ask("context", prompt=prompt, cwd=worked.project())["hits"][0]
     assert first["type"] == "handoff"
     assert "search/fuzzy.py" in first["text"]
+
+
+def test_a_handoff_that_the_brief_held_whole_is_not_given_again(worked):
+    app = worked.project()
+    assert "search/fuzzy.py" in str(hook(worked, "SessionStart", app, source="startup"))
+    assert "search/fuzzy.py" not in str(hook(worked, "UserPromptSubmit", app, prompt="continue"))
 
 
 def test_the_branch_that_is_checked_out_chooses_the_conversation(worked):
