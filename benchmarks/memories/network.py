@@ -18,9 +18,10 @@ from claude_mem.tasks.models import classifier as heads
 from claude_mem.tasks.models.words import Words
 
 LEARNING_RATE, NEW_LEARNING_RATE = 1.2e-4, 1e-3
-BATCH_TOKENS, BATCHES_A_STEP = 256, 3
+BATCH_TOKENS, BATCHES_A_STEP = 448, 3
 WORD_DROPOUT = 0.05
 PADDING = 3  # as a side
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # which halves the time
 
 
 class Network(nn.Module):
@@ -96,7 +97,8 @@ def train(
         for batch in taken:
             vectors, sides = _inputs(batch, words)
             kept = (torch.rand(sides.shape) > WORD_DROPOUT) | (sides > 0)
-            scores = network(vectors * kept[..., None], sides)
+            with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+                scores = network(vectors * kept[..., None], sides).float()
             loss = sum(map(_loss, scores, batch)) / sum(map(len, taken))
             loss.backward()
             total += loss.item()
@@ -174,5 +176,5 @@ def _loss(scores: torch.Tensor, example: Example) -> torch.Tensor:
         loss = loss + 0.6 * yes_or_no(heads.EVERYWHERE, example.everywhere)
     if example.activities is not None:
         truth = [activity in example.activities for activity in heads.ACTIVITIES]
-        loss = loss + 0.4 * yes_or_no(heads.ACTIVITY, truth)
+        loss = loss + 0.7 * yes_or_no(heads.ACTIVITY, truth)
     return loss

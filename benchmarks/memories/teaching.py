@@ -21,12 +21,13 @@ from claude_mem.tasks.text.terms import terms
 # For each pass.
 REAL_NEGATIVES = 2000
 COMPOSED_SENTENCES = 800
-COMPOSED_PAIRS = 4000
+COMPOSED_PAIRS = 3000
+SIDES_OF_PAIRS = 700
 BURIED_RULES = 200
 INTRODUCED = 300
 NUMBERED_PAIRS = 120
 REAL_PAIRS = 200
-MISMATCHED_PAIRS = 300
+MISMATCHED_PAIRS = 500
 UNRELATED_PAIRS = 400
 WRITTEN_SENTENCES = 0.45  # of them all
 
@@ -89,6 +90,7 @@ class Course:
                 _sentence(type, "-" if type == "none" else "project", activity or "?", text)
                 for type, activity, text in composed_sentences(self._random, COMPOSED_SENTENCES)
             ),
+            *self._sides(),
             *self._buried(),
             *self._introduced(),
             *self._mismatched(),
@@ -115,6 +117,12 @@ class Course:
             for stop in ("", "。" if is_chinese(one.text) else ".")
             if not (stop and one.text[-1] in "?？!！")
         ]
+
+    def _sides(self) -> Iterator[Example]:
+        """A change is found only if both of its statements are kept."""
+        changes = [pair for pair in self._pairs if pair.relation == "replaces"]
+        for pair in self._random.choices(changes, k=SIDES_OF_PAIRS):
+            yield Example(self._random.choice([pair.text, pair.later, pair.later]), lasts=True)
 
     def _buried(self) -> Iterator[Example]:
         """A rule or a second request, run together with a request."""
