@@ -117,7 +117,7 @@ def _goes_on(judged: Sequence[tuple[Sentence, float]], at: int, classifier: Clas
         and confidence < KEPT
         and bool(_OF_OURSELVES.match(text))
         and classifier.read(judged[at][0].text).type == "decision"
-        and not _is_errand(text, classifier.read(text))
+        and max(classifier.read(text).activities.values()) < STANDING  # else it is a request
     )
 
 
@@ -132,10 +132,16 @@ def _conclusions(
             if (
                 confidences[at] >= SUGGESTED
                 and not correction.listed
-                and classifier.compare(sentence.text, correction.text).replaces >= TAKEN_BACK
+                and _takes_back(sentence.text, correction.text, classifier)
             ):
                 confidences[at], confidences[later] = 0, max(confidences[at], confidences[later])
     return {at: confidence for at, confidence in enumerate(confidences) if confidence >= SUGGESTED}
+
+
+def _takes_back(proposal: str, later: str, classifier: Classifier) -> bool:
+    """A correction makes sense in one order only. "Use X instead" has to conflict in both."""
+    may_complete_it = bool(_OTHER_HALF.match(simplified(later)))
+    return classifier.compare(proposal, later, both_ways=may_complete_it).replaces >= TAKEN_BACK
 
 
 def _parts(text: str, classifier: Classifier) -> list[str]:

@@ -18,6 +18,7 @@ from .words import Words
 BASE_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 WEIGHTS = Path(__file__).with_name("classifier.onnx")
 LONGEST_TEXT = 1000  # characters; more would not fit in the tokens that are read
+REVERSED = 0.3  # the weight of a pair read the other way round
 
 TYPES: tuple[MemoryType, ...] = ("decision", "preference", "fact", "warning")
 ACTIVITIES: tuple[Activity, ...] = get_args(Activity)
@@ -66,8 +67,13 @@ class Classifier:
             activities=dict(zip(ACTIVITIES, chances[ACTIVITY].tolist(), strict=True)),
         )
 
-    def compare(self, earlier: str, later: str) -> Relation:
-        odds = np.exp(self._scores(earlier[:LONGEST_TEXT], later[:LONGEST_TEXT])[RELATION])
+    def compare(self, earlier: str, later: str, both_ways: bool = True) -> Relation:
+        earlier, later = earlier[:LONGEST_TEXT], later[:LONGEST_TEXT]
+        scores = self._scores(earlier, later)[RELATION]
+        if both_ways and RELATIONS[scores.argmax()] == "replaces":
+            # Statements that cannot both hold conflict in either order. Mere news does not.
+            scores += REVERSED * (self._scores(later, earlier)[RELATION] - scores)
+        odds = np.exp(scores)
         return Relation(*(odds / odds.sum()).tolist())
 
     def _scores(self, text: str, later: str | None = None) -> Vector:
