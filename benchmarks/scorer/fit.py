@@ -43,6 +43,7 @@ PRIOR = {
     "cure": 6.0,
     "last turns, if it looks back": 1.0,
     "this branch, if it continues": 1.0,
+    "words, if it continues": 2.0,
 }
 # More of these can only raise the probability, or only lower it.
 RAISING = (

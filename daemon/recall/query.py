@@ -67,7 +67,8 @@ class Query:
 
 def parse_prompt(raw: str, now: float) -> Query:
     """What the person typed. What they pasted is the query only if they typed nothing."""
-    typed, pasted = split_prompt("" if is_settings_command(raw.strip()) else raw)
+    opening = raw.strip().partition(" ")[0]
+    typed, pasted = split_prompt("" if is_settings_command(opening) else raw)
     query = parse_query(typed or pasted, now)
     if typed and pasted:
         return replace(query, whole=f"{query.whole}\n{parse_query(pasted, now).whole}")

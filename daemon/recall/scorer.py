@@ -24,6 +24,7 @@ from .trees import Tree, shares
 WEIGHTS_FILE = Path(__file__).with_name("scorer.json")
 TREES_FILE = Path(__file__).with_name("scorer_trees.json")
 JUDGED = 5  # the first hits, which the trees see together
+SUBJECT_TERMS = 2.5  # a prompt with more says what it continues
 CURE = 6.0  # log odds for an error that a cure matches; too few prompts have one to fit it
 DISMISSAL, MISSING_FILE = -2.0, -1.0  # what each "not useful", and a file that has gone, cost
 _ADJUSTMENTS = {"freshness", "importance", "use", "dismissed", "names a missing file"}
@@ -64,6 +65,7 @@ def ranking_features(hit: Features, moment: Features) -> Features:
     first, question = moment.get("first prompt", 0), moment["question"]
     recent, handoff = hit.get("last conversation", 0), hit.get("handoff", 0)
     going_on = moment.get("continues", 0)
+    subject = float(moment.get("words to look up", 0) >= math.log1p(SUBJECT_TERMS))
     return hit | {
         "last conversation, at the start": recent * first,
         "last conversation, for a question": recent * question,
@@ -72,8 +74,8 @@ def ranking_features(hit: Features, moment: Features) -> Features:
         "handoff, if it continues": handoff * going_on,
         "this branch, if it continues": handoff * hit.get("same branch", 0) * going_on,
         "last conversation, if it continues": handoff * recent * going_on,
-        "words, if it continues": handoff * hit.get("share matched", 0) * going_on,
-        "meaning, if it continues": hit.get("meaning", 0) * going_on,
+        "words, if it continues": hit.get("longest word matched", 0) * handoff * going_on * subject,
+        "meaning, if it continues": hit.get("meaning", 0) * going_on * (1 - handoff * subject),
         "last turns, if it looks back": hit.get("words of the last turns", 0)
         * moment["looks back"],
         "handoff, at the start": handoff * first,

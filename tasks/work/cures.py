@@ -106,10 +106,14 @@ def is_tried(cure: Cure, command: str) -> bool:
 def _looks_elsewhere(failure: Run, way: Way) -> bool:
     """A file was not there, and what was read in its place is another file."""
     paths = [word for step in way.wrong for word in step[1:] if "/" in word and step[0] != "cd"]
-    missing = {PurePath(path).name for path in paths if names(failure.error, path)}
-    read = {PurePath(word).name for step in way.right for word in step}
+    missing = {_file_name(path) for path in paths if names(failure.error, path)}
+    read = {_file_name(word) for step in way.right for word in step}
     only_looked = all(map(shell.only_looks, way.wrong)) and not way.is_setup
     return only_looked and bool(missing) and missing.isdisjoint(read)
+
+
+def _file_name(word: str) -> str:
+    return PurePath(word.strip("'\"")).name
 
 
 def _way_round(failure: Run, after: Sequence[Happening], is_explained: bool) -> Way | None:

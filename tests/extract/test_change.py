@@ -58,8 +58,8 @@ def test_a_switch_that_could_mean_two_memories_retires_neither(current):
 
 
 def test_the_assistant_never_replaces_the_user(classifier):
-    known = [Known(1, "The API uses Postgres", "fact", 1)]
-    change = Statement("The API has switched to MySQL", "fact")
+    known = [Known(1, "The API listens on port 8080", "fact", 1)]
+    change = Statement("The API now listens on port 9090", "fact")
     assert reconcile(change, 2, known, classifier, from_user=False) == Verdict()
     assert reconcile(change, 2, known, classifier) == Verdict(replaces=(1,))
 
