@@ -36,7 +36,7 @@ IN_TREES = {
     "coding": 6,
     "another repository": 1.5,
     "nothing": 2,
-    "small talk": 5,
+    "small talk": 3,
     "looking back": 2,
 }
 NEAR_ANSWER = 0.2

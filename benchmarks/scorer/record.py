@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from benchmarks.recall import sets
@@ -165,9 +166,11 @@ def _on_small_talk(home: InlineHome) -> Iterator[tuple]:
     chance, memories = random.Random(0), [row[0] for row in _short_memories() if row[0]]
     for number, line in enumerate(written("small talk")):
         said, *prompts = line.split(" | ")
-        project = home.project(f"talk-{number}")
-        _hold(home, project, [said, *chance.sample(memories, number % 6)], said=True)
-        for prompt in prompts:
+        told, answered = (home.project(f"talk-{number}-{by}") for by in ("user", "assistant"))
+        _hold(home, told, [said, *chance.sample(memories, number % 6)], said=True)
+        home.converse(answered, chance.choice(memories), said, days_ago=2)
+        _hold(home, answered, chance.sample(memories, number % 8), said=True)
+        for prompt, project in product(prompts, (told, answered)):
             helps = _is(said) if prompt.startswith("+") else None
             yield f"short {number % 4}", "small talk", prompt.lstrip("+"), project, helps
 

@@ -73,7 +73,7 @@ def ranking_features(hit: Features, moment: Features) -> Features:
         "words, for a question": hit.get("words", 0) * question,
         "handoff, if it continues": handoff * going_on,
         "this branch, if it continues": handoff * hit.get("same branch", 0) * going_on,
-        "last conversation, if it continues": handoff * recent * going_on,
+        "last conversation, if it continues": handoff * recent * going_on * (1 - subject / 2),
         "words, if it continues": hit.get("longest word matched", 0) * handoff * going_on * subject,
         "meaning, if it continues": hit.get("meaning", 0) * going_on * (1 - handoff * subject),
         "last turns, if it looks back": hit.get("words of the last turns", 0)

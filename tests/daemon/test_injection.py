@@ -195,6 +195,7 @@ def test_what_was_given_leaves_its_place_to_the_next(home, app):
             "remember", text=f"{kind} exports are streamed to keep memory low.", key=kind, cwd=app
         )
     home.configure(max_items=1)
+    home.sync()
     first, second = (injected(home, ABOUT_EXPORTS, app, session="s") for _ in range(2))
     assert {"CSV" in first, "CSV" in second} == {"PDF" in first, "PDF" in second} == {True, False}
 
