@@ -18,7 +18,8 @@ from benchmarks.speed.measuring import megabytes, row, seconds, time_hooks
 from claude_mem.client.config import Config
 from claude_mem.daemon.index.tables import Index
 from claude_mem.daemon.index.vectors import Cosines, largest
-from claude_mem.daemon.store import embeddings, items, messages, meta, scopes, sessions
+from claude_mem.daemon.server.schedule import VERSIONS
+from claude_mem.daemon.store import embeddings, items, messages, meta, scopes, sessions, versions
 from claude_mem.daemon.store.database import Database
 from claude_mem.tasks.models.serving import Embedder
 from claude_mem.tasks.records import Message, Session, Vector
@@ -64,6 +65,7 @@ def fill(
     database: Database, project: str, passages: Iterator[tuple[str, Vector]], model: str
 ) -> None:
     with database.write() as db:
+        versions.mark_outdated(db, VERSIONS)  # or the daemon would derive everything again
         embeddings.use_vector_model(db, model)
         scope = scopes.ensure(db, project)
     for number in range(PASSAGES // SESSION_LENGTH):
