@@ -21,6 +21,7 @@ from benchmarks.speed.measuring import (
 )
 from claude_mem.client.config import Config
 from claude_mem.tasks.models.cache import identity
+from claude_mem.tasks.queue import LOOK_AGAIN_SECONDS
 
 
 def questions_in(home: Home, data: Path) -> list[sets.Question]:
@@ -55,6 +56,8 @@ def measure(home: Home, data: Path, questions: list[sets.Question]) -> None:
     )
     row("search --fast", time_commands(home, searches))
     row("status", time_commands(home, [([COMMAND, "status"], "")] * 40))
+    row("Memory after these searches", f"{megabytes(home)} MB")
+    time.sleep(LOOK_AGAIN_SECONDS + 2)
     row("Idle memory", f"{megabytes(home)} MB, with {status['passages']:,} passages")
     row("Peak memory of the backfill", f"{megabytes(home, 'VmHWM')} MB")
     row("Models on disk", _models_on_disk(home))
