@@ -26,12 +26,13 @@ KEY = "sk-" + "ant-api03-" + "Zq7canary0Key" * 4
 def by_every_way_in(home, app, text):
     """Transcripts, remember, edit, the Python API's operation, both imports and a hook."""
     home.converse(app, f"We decided on this: {text}", f"Noted that {text}", days_ago=1)
-    home.run("remember", f"Remember that {text}", cwd=app, check=False)
+    # In one project, these sentences would be merged as repeats.
+    home.run("remember", f"Remember that {text}", cwd=home.project("by-hand"), check=False)
     plain = home.ask("remember", text="A plain note", cwd=app)
     home.run("edit", plain["id"], f"An edited note: {text}", check=False)
     home.ask("record", session="api", cwd=app, prompt=f"Through the API {text}", reply=f"So {text}")
     save = {"name": "save_memory", "arguments": {"content": f"Through MCP {text}"}}
-    mcp(home, app, save)
+    mcp(home, home.project("by-mcp"), save)
     record = {
         "record": "memory",
         "uid": "u",
