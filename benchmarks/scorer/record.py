@@ -8,6 +8,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+from benchmarks.memories.written import EXAMPLES
+from benchmarks.memories.written import rows as rows_of
 from benchmarks.recall import sets
 from benchmarks.replay.driver import live
 from benchmarks.replay.history import History
@@ -18,8 +20,9 @@ from claude_mem.client.protocol import Json
 from claude_mem.daemon.recall.features import MAIN_BRANCHES
 
 HERE = Path(__file__).parent
-EXAMPLES = HERE.parent / "memories/examples"
 SMALL_SIZES = (1, 1, 2, 2, 3, 3, 5, 5, 10, 10, 20, 30) * 3
+CHOSEN = ("We use {}", "We switched to {}", "We decided on {}")
+ASKING = ("{}", "which {}?", "what do we use for {}?")
 DISTINCT_ACTIVITIES = {"commit", "pr", "review", "test", "release", "deps", "docs"}
 
 
@@ -74,11 +77,13 @@ def record_questions(data: Path, vectors: Path) -> dict[str, list[Case]]:
         coding = sets.coding(home, data)
         conversations = {"LoCoMo": sets.locomo(home, data), "MADial": sets.madial(home, data)}
         trials = [*_on_repositories(coding), *_on_short_memories(home), *_on_rules(home)]
-        trials += [*_looking_back(home), *_on_small_talk(home)]
+        trials += [*_looking_back(home), *_on_small_talk(home), *_on_choices(home)]
         home.sync()
         recorder, cases = Recorder(home.app), {"prompt": [], "search": [], "scored": []}
         for group, kind, text, project, helps, *session in trials:
-            found = {"prompt": recorder.prompt(group, kind, text, project, *session or [None])}
+            found = {}
+            if kind != "choices":
+                found["prompt"] = recorder.prompt(group, kind, text, project, *session or [None])
             if kind not in ("rules", "looking back"):
                 found["search"] = recorder.search(group, kind, text, project)
             for purpose, case in found.items():
@@ -189,6 +194,19 @@ def _on_short_memories(home: InlineHome) -> Iterator[tuple]:
                 yield group, "short memories", prompt, project, _is(memory)
             elif chance.random() < 0.1:
                 yield group, "short memories", prompt, project, None
+
+
+def _on_choices(home: InlineHome) -> Iterator[tuple]:
+    """A search names the job, and the memory only the tool."""
+    jobs, chance = rows_of(EXAMPLES / "rivals.txt", "|"), random.Random(0)
+    for number, size in enumerate(SMALL_SIZES):
+        project, asked = home.project(f"choices-{number}"), chance.sample(jobs, min(size, 5) + 1)
+        said = [chance.choice(CHOSEN).format(tools.split(",")[0]) for *_, tools in asked[1:]]
+        _hold(home, project, said, said=False)
+        for (job, *_), memory in zip(asked, [None, *said], strict=True):
+            query = chance.choice(ASKING).format(job.removeprefix("the "))
+            helps = memory and (lambda item, memory=memory: item.text == memory)
+            yield f"short {number % 4}", "choices", query, project, helps
 
 
 def _on_rules(home: InlineHome) -> Iterator[tuple]:

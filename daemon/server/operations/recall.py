@@ -27,7 +27,7 @@ from ..injecting import inject
 from .fields import Reach, Tokens, moment, reach_of
 from .shapes import hit_json, item_json
 
-WEAK = 0.15  # a hit's probability, below which it is more likely noise than history
+WEAK = 0.2  # a hit's probability, below which it is more likely noise than history
 EXPANDING = ("anthropic", "openai")  # an assistant's client starts too slowly for a search
 SUGGESTED_WORD_WEIGHT = 0.3
 COUNTED_AS_USED = 3  # the first hits of a search were asked for; the rest merely turned up
