@@ -12,8 +12,8 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 MOST_COMPARED = 12
 MOST_SENTENCES = 3  # of a passage
 # The least probability for each.
-REPLACES, REPEATS = 0.9, 0.8
-SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
+REPLACES, REPEATS = 0.96, 0.8
+SURELY = 0.99  # to replace several memories at once, or one on the word of a suggestion
 FULLER_BY = 2  # terms
 
 _FIGURE = re.compile(r"\d+(?:[.:,-]\d+)*")
