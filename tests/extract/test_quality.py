@@ -41,7 +41,9 @@ def test_changes_are_found_and_true_memories_stay(classifier):
             reconcile(Statement(new, "fact"), 2, [Known(1, old, "fact", 1)], classifier).replaces
         )
 
-    assert share(retires(old, new) for relation, old, new in PAIRS if relation == "replaces") >= 0.55
+    assert (
+        share(retires(old, new) for relation, old, new in PAIRS if relation == "replaces") >= 0.55
+    )
     assert share(retires(old, new) for relation, old, new in PAIRS if relation == "both") <= 0.05
 
 
