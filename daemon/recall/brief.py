@@ -5,6 +5,7 @@ from itertools import islice
 
 from ...client.config import Config
 from ...tasks.text.tokens import count_tokens, shorten
+from ...tasks.work.cures import without_remark
 from ..store import items, recalling, timeline
 from ..store.database import Connection
 from ..store.items import Item, Memory
@@ -14,7 +15,7 @@ from .conversation import Conversation
 from .handoff import handoff_text
 
 CONSIDERED = 150
-LINE_TOKENS = 60  # of any but a pin or a handoff
+LINE_TOKENS, CURE_TOKENS = 60, 90  # a pin or a handoff gets more
 HANDOFF_SHARE = 0.3  # of the budget, which the rules have to leave
 HANDOFF_LABEL_TOKENS = 25  # with the indents of its lines
 CURES = 3
@@ -62,10 +63,10 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     reserve = int(tokens * HANDOFF_SHARE) if ending else 0
     others = [memory for memory in standing if not memory.pinned]
     pitfalls = usable(cures.recurring(db, conversation.scopes, config.headless_counts))
-    for memory in [
-        *islice((one for one in pitfalls if not one.pinned), CURES),
-        *others,
-    ]:
+    for cure in islice((one for one in pitfalls if not one.pinned), CURES):
+        text = without_remark(cure.text) if is_cut(cure) else cure.text
+        take(replace(cure, text=text), CURE_TOKENS, reserve)
+    for memory in others:
         take(memory, LINE_TOKENS, reserve)
     if ending and ending.session_id:
         length = min(room - HANDOFF_LABEL_TOKENS, tokens // 2)
@@ -92,6 +93,10 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
             if conversation.may_see(ending) and conversation.is_current(ending):
                 return ending
     return None
+
+
+def is_cut(memory: Memory) -> bool:
+    return count_tokens(memory.text) > LINE_TOKENS and not memory.pinned
 
 
 def fits_whole(handoff: str, config: Config) -> bool:

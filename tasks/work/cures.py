@@ -22,6 +22,7 @@ EXPLANATION = 7  # the substance of a remark that is worth keeping with no way r
 OTHER_CAUSE = 0.2  # two errors that share less than this have little to do with each other
 LONGEST_SHOWN, LONGEST_WORD, LONGEST_REMARK = 180, 60, 280
 
+_REMARK = re.compile(r"(?<=` failed\.) .+(?= (?:What worked:|It worked after) `)")
 _QUOTED_DOCUMENT = re.compile(r'"\$\(cat <<\w+ …(\s*\)")?')
 
 
@@ -61,6 +62,11 @@ class Cure:
             way.format(_shown(self.way, self.wrong)) if self.way else "",
         ]
         return " ".join(filter(None, told))
+
+
+def without_remark(text: str) -> str:
+    """A cure's text, with only what failed and what worked."""
+    return _REMARK.sub("", text)
 
 
 def find_cure(failure: Run, after: Sequence[Happening]) -> Cure | None:

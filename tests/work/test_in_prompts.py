@@ -72,3 +72,20 @@ def test_an_unrelated_first_prompt_gets_no_handoff(worked):
 )
 def test_a_pasted_error_finds_its_cure(worked, frame):
     assert ".venv/bin/pip" in injected(worked, frame.format(ERROR), worked.project())
+
+
+def test_a_long_cure_keeps_its_way_in_the_brief_and_comes_whole_with_its_failure(home, app):
+    why = (
+        "The system Python is managed by the distribution, which refuses to let pip change any of "
+        "its packages. This project keeps its own environment in the checkout, so I install there."
+    )
+    for days_ago in (3, 2):
+        worker = Worker(home, app, "Set up the scraper", days_ago)
+        worker.fail("pip install httpx selectolax tenacity", ERROR).say(why)
+        worker.run(".venv/bin/pip install httpx selectolax tenacity").say("They are installed.")
+    home.sync()
+    brief = str(hook(home, "SessionStart", app, source="startup"))
+    assert "failed. What worked: `.venv/bin/pip install httpx selectolax tenacity`" in brief
+    call = {"tool_name": "Bash", "tool_input": {"command": "pip install httpx"}, "error": ERROR}
+    assert why in str(hook(home, "PostToolUseFailure", app, **call))
+    assert hook(home, "PostToolUseFailure", app, **call) is None
