@@ -40,6 +40,7 @@ IN_TREES = {
     "looking back": 2,
 }
 NEAR_ANSWER = 0.2
+IN_RANKING["answers"] = 0  # they teach when a search has found something, not the order
 RANKING_PULL = {"prompt": 8.0, "search": 1000.0}
 
 

@@ -77,12 +77,17 @@ def record_questions(data: Path, vectors: Path) -> dict[str, list[Case]]:
         coding = sets.coding(home, data)
         conversations = {"LoCoMo": sets.locomo(home, data), "MADial": sets.madial(home, data)}
         trials = [*_on_repositories(coding), *_on_short_memories(home), *_on_rules(home)]
-        trials += [*_looking_back(home), *_on_small_talk(home), *_on_choices(home)]
+        trials += [
+            *_looking_back(home),
+            *_on_small_talk(home),
+            *_on_choices(home),
+            *_on_answers(home),
+        ]
         home.sync()
         recorder, cases = Recorder(home.app), {"prompt": [], "search": [], "scored": []}
         for group, kind, text, project, helps, *session in trials:
             found = {}
-            if kind != "choices":
+            if kind not in ("choices", "answers"):
                 found["prompt"] = recorder.prompt(group, kind, text, project, *session or [None])
             if kind not in ("rules", "looking back"):
                 found["search"] = recorder.search(group, kind, text, project)
@@ -207,6 +212,20 @@ def _on_choices(home: InlineHome) -> Iterator[tuple]:
             query = chance.choice(ASKING).format(job.removeprefix("the "))
             helps = memory and (lambda item, memory=memory: item.text == memory)
             yield f"short {number % 4}", "choices", query, project, helps
+
+
+def _on_answers(home: InlineHome) -> Iterator[tuple]:
+    """A search for what the assistant once answered, as a question or by a few keywords."""
+    rows, chance = [row for row in _short_memories() if row[0] and len(row) > 2], random.Random(0)
+    for number, size in enumerate(SMALL_SIZES):
+        project, asked = home.project(f"answers-{number}"), chance.sample(rows, min(size, 8) + 2)
+        for days_ago, (answer, question, *_) in enumerate(asked[2:], 1):
+            home.converse(project, question, answer, days_ago=days_ago)
+        for at, (answer, question, other, *_) in enumerate(asked):
+            keywords = " ".join(sorted(question.strip("?").split(), key=len)[-3:])
+            for query in (other, keywords):
+                helps = _is(answer, question) if at >= 2 else None
+                yield f"short {number % 4}", "answers", query, project, helps
 
 
 def _on_rules(home: InlineHome) -> Iterator[tuple]:

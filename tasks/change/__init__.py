@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..models.classifier import Classifier
+from ..models.classifier import Classifier, Relation
 from ..records import Known, Statement, Verdict
 from ..text.sentences import sentences
 from ..text.terms import is_unspaced, simplified, terms
@@ -12,8 +12,8 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 MOST_COMPARED = 12
 MOST_SENTENCES = 3  # of a passage
 # The least probability for each.
-REPLACES, REPEATS = 0.96, 0.8
-SURELY = 0.99  # to replace several memories at once, or one on the word of a suggestion
+REPLACES, REPEATS = 0.93, 0.8
+SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
 FULLER_BY = 2  # terms
 
 _FIGURE = re.compile(r"\d+(?:[.:,-]\d+)*")
@@ -44,11 +44,13 @@ def reconcile(
                 fuller_than.append(memory)
             else:
                 same.append(memory)
-        elif relation.replaces >= REPLACES and may_replace:
+        elif (
+            may_replace and (chance := _replaces(earlier, later, relation, classifier)) >= REPLACES
+        ):
             if later is memory:
                 successors.append(memory)
             elif memory.active:
-                ended[memory] = relation.replaces
+                ended[memory] = chance
 
     least = SURELY if len(ended) > 1 or statement.suggested else REPLACES
     replaced = [memory for memory, chance in ended.items() if chance >= least] + fuller_than
@@ -79,6 +81,16 @@ def states_choice(text: str, old: str, new: str, classifier: Classifier) -> bool
         or classifier.compare(sentence, new).replaces >= REPLACES
         for sentence in naming[:MOST_SENTENCES]
     )
+
+
+def _replaces(earlier: Known, later: Known, whole: Relation, classifier: Classifier) -> float:
+    """A pitfall is no change. Reasons can hide one, so the first sentences are compared too."""
+    if later.type == "warning" != earlier.type:
+        return 0.0
+    old, new = (list(sentences(one.text)) for one in (earlier, later))
+    if not (old and new) or len(old) == len(new) == 1:
+        return whole.replaces
+    return max(whole.replaces, classifier.compare(old[0], new[0]).replaces)
 
 
 def _normalized(text: str) -> str:

@@ -64,6 +64,12 @@ def test_the_assistant_never_replaces_the_user(classifier):
     assert reconcile(change, 2, known, classifier) == Verdict(replaces=(1,))
 
 
+def test_a_change_is_seen_past_the_reasons(current):
+    old = "For variable names, end them with '_n'. This keeps our code easy to read for newcomers."
+    new = "From now on, end variable names with '_v'. This is the standard of the whole company."
+    assert current((1, old), (2, new)) == {new}
+
+
 def test_a_repeat_that_gives_the_reason_keeps_it(current):
     fuller = "Always use pnpm, because the workspace depends on it"
     assert current((1, "Always use pnpm"), (2, fuller), (3, "always use pnpm")) == {fuller}

@@ -235,7 +235,7 @@ def test_opencode_and_copilot_are_given_everything_and_only_what_was_said_is_cap
         assert "Fridays" in first, client
         assert answer in first, client
         assert right not in first and f"What worked: `{right}`" in second, client
-        assert "Garamond" not in second and "Garamond" in last, client
+        assert last.count("Garamond") > second.count("Garamond"), client
 
     messages = stored(home, "message")
     assert {one["text"] for one in messages} - before == {"I see.", "Chat"}

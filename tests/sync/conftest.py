@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from claude_mem.daemon.capture import ignore
 from claude_mem.tasks.models.classifier import Classifier
 from tests.conftest import MODELS
 from tests.sync.machines import Machine
@@ -13,8 +14,9 @@ def loaded(embedder):
 
 
 @pytest.fixture
-def machine(tmp_path, loaded):
+def machine(tmp_path, loaded, monkeypatch):
     """Makes one. Unless it is given `folder=None`, it has the same folder as the others."""
+    monkeypatch.setattr(ignore, "_faulty", set())  # other tests in this process leave some
     made, numbers = [], count()
 
     def make(**given):
