@@ -43,9 +43,9 @@ def test_a_deleted_or_renamed_file_is_noticed_and_so_is_its_return(home, code):
 
 
 def test_an_empty_or_absent_repository_proves_nothing(home, code):
+    (code / "README.md").unlink()  # first, since only a named file's going prompts another look
     for folder in ("src", "docs"):
         shutil.rmtree(code / folder)
-    (code / "README.md").unlink()
     assert gone(home) == [None] * 4
     shutil.rmtree(code)
     home.stop()
