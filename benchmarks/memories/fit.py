@@ -34,11 +34,15 @@ def fit(data: Path, share: float | None, further: int | None, checkpoint: Path |
     torch.manual_seed(0)
     words = Words(prepare("embedder", BASE_MODEL, MODELS))
     prompts, network = labelled.for_fitting(data), Network()
+
+    def finish(passes: int, checkpoint: Path | None = None) -> None:
+        train(network, Course(prompts), words, passes, LAST_RATE, checkpoint)
+        export(network, words, WEIGHTS)
+        sharpen(WEIGHTS, Course(prompts), words)
+
     if further:
         network.take(weights_in(WEIGHTS))
-        train(network, Course(prompts), words, further, LAST_RATE, checkpoint)
-        export(network, words, WEIGHTS)
-        return sharpen(WEIGHTS, Course(prompts), words)
+        return finish(further, checkpoint)
     left_out = [prompt for prompt in prompts if prompt.project.endswith(LEFT_OUT)]
     others = [prompt for prompt in prompts if not prompt.project.endswith(LEFT_OUT)]
     train(network, Course(others, share or 1), words, PASSES)
@@ -47,9 +51,7 @@ def fit(data: Path, share: float | None, further: int | None, checkpoint: Path |
         written = list(filter(is_left_out, written_sentences()))
         signs = sign_weights(left_out, written, phrase_weights(others), Classifier(MODELS, weights))
     if share is None:
-        train(network, Course(prompts), words, LAST_PASSES, LAST_RATE)
-        export(network, words, WEIGHTS)
-        sharpen(WEIGHTS, Course(prompts), words)
+        finish(LAST_PASSES)
         calibration = {"signs": signs, "phrases": phrase_weights(prompts)}
         judge.CALIBRATION_FILE.write_text(json.dumps(calibration) + "\n")
 

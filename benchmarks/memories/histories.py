@@ -9,10 +9,7 @@ from benchmarks.replay.history import History
 from benchmarks.replay.measures import Moment, Replay
 from benchmarks.replay.session import Session
 from claude_mem.client.protocol import Json
-
-PLAN = (
-    "Implement the following plan:"  # the assistant's words, which Claude Code writes as a prompt
-)
+from claude_mem.tasks.formats.claude_code import PLAN
 
 
 def load(history: History, home: Home) -> Replay:
@@ -49,7 +46,7 @@ def _written(past: Json, home: Home) -> Session:
         match event["kind"]:
             case "user":
                 session.prompt(event)
-            case "assistant" if event["text"].startswith(PLAN):
+            case "assistant" if event["text"].startswith(PLAN):  # Claude Code makes it a prompt
                 session.prompt(event)
             case "assistant":
                 session.reply(event, before_tool=following.get("kind") == "tool")

@@ -31,7 +31,14 @@ from claude_mem.tasks.models.serving import Embedder
 QUESTIONS = "questions"
 FLOORS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 # What a case counts for, by its kind; any other counts for 1.
-IN_RANKING = {"coding": 4, "short memories": 0.2, "rules": 0.3, "continue": 0.3, "hindsight": 0.3}
+IN_RANKING = {
+    "coding": 4,
+    "short memories": 0.2,
+    "rules": 0.3,
+    "continue": 0.3,
+    "hindsight": 0.3,
+    "answers": 0,  # they teach when a search has found something, not the order
+}
 IN_TREES = {
     "coding": 6,
     "another repository": 1.5,
@@ -40,7 +47,6 @@ IN_TREES = {
     "looking back": 2,
 }
 NEAR_ANSWER = 0.2
-IN_RANKING["answers"] = 0  # they teach when a search has found something, not the order
 RANKING_PULL = {"prompt": 8.0, "search": 1000.0}
 
 

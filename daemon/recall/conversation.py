@@ -82,10 +82,13 @@ class Conversation:
 
     def past(self, db: Connection, config: Config) -> Iterator[recalling.Past]:
         """The project's other conversations that a person held, the latest first."""
-        for one in self.others:
-            if config.headless_counts or not recalling.is_headless(db, one.id):
-                yield one
+        return (one for one in self.others if counts_as_held(db, one.id, config))
 
     def has_instruction(self, item: Item) -> bool:
         """The project's instruction files say it already."""
         return isinstance(item, Memory) and not item.pinned and self._asker.instructions.say(item)
+
+
+def counts_as_held(db: Connection, session: int, config: Config) -> bool:
+    """By a person, or by a script if the user has said that those count."""
+    return config.headless_counts or not recalling.is_headless(db, session)

@@ -15,7 +15,7 @@ from ..store.database import Connection
 from ..store.items import Item, Passage
 from . import cures, features
 from .candidates import Candidates, Request, gather
-from .conversation import Conversation
+from .conversation import Conversation, counts_as_held
 from .handoff import handoff_text
 from .hits import Hit, by_score, distinct, with_successors
 from .periods import DAY
@@ -154,8 +154,7 @@ def _endings_on_the_subject(db: Connection, hits: list[Hit], config: Config) -> 
     return {
         id
         for session in sessions[:ON_THE_SUBJECT]
-        if recalling.has_work(db, session)
-        and (config.headless_counts or not recalling.is_headless(db, session))
+        if recalling.has_work(db, session) and counts_as_held(db, session, config)
         for id in timeline.last_passage(db, session)
     }
 

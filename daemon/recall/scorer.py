@@ -91,7 +91,8 @@ def odds_features(hits: Sequence[Hit], moment: Features) -> list[Features]:
     if not (first := hits[:JUDGED]):
         return []
     columns = {name: [hit.features.get(name, 0) for hit in first] for name in _POOLED}
-    best = max(map(_fitted_score, first))
+    scores = list(map(_fitted_score, hits))
+    best = max(scores[:JUDGED])
     shared = {
         **moment,
         **{f"highest: {name}": max(values) for name, values in columns.items()},
@@ -102,10 +103,10 @@ def odds_features(hits: Sequence[Hit], moment: Features) -> list[Features]:
         {
             **shared,
             **{f"own: {name}": one for name, one in ranking_features(hit.features, moment).items()},
-            "score": _fitted_score(hit),
-            "behind the best": best - _fitted_score(hit),
+            "score": score,
+            "behind the best": best - score,
         }
-        for hit in hits
+        for hit, score in zip(hits, scores, strict=True)
     ]
 
 

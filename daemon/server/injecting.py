@@ -63,9 +63,10 @@ def inject(
             for hit in likely[: config.max_items]
         }
     worded = [
-        item
-        for item in (hit.item for hit in hits.values())
-        if item.text and not (conversation.was_briefed_on(item) and fits_whole(item.text, config))
+        hit.item
+        for hit in hits.values()
+        if hit.item.text
+        and not (conversation.was_briefed_on(hit.item) and fits_whole(hit.item.text, config))
     ]
     block, shown = compose(worded, tokens_for(query.asks, config), query.terms)
     briefing = [Hit(item) for item in briefed if item.id not in hits]

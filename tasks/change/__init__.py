@@ -85,7 +85,7 @@ def states_choice(text: str, old: str, new: str, classifier: Classifier) -> bool
 
 def _replaces(earlier: Known, later: Known, whole: Relation, classifier: Classifier) -> float:
     """A pitfall is no change. Reasons can hide one, so the first sentences are compared too."""
-    if later.type == "warning" != earlier.type:
+    if later.type == "warning" and earlier.type != "warning":
         return 0.0
     old, new = (list(sentences(one.text)) for one in (earlier, later))
     if not (old and new) or len(old) == len(new) == 1:

@@ -110,7 +110,7 @@ def _goes_on(judged: Sequence[tuple[Sentence, float]], at: int, classifier: Clas
     text, confidence = judged[at + 1][0].text, judged[at + 1][1]
     if text[-1] in "?？":
         return False
-    if _points_back(text) or _OTHER_HALF.match(simplified(text)):
+    if _points_back(text) or _is_other_half(text):
         return True
     return (
         len(judged) == 2
@@ -140,8 +140,8 @@ def _conclusions(
 
 def _takes_back(proposal: str, later: str, classifier: Classifier) -> bool:
     """A correction makes sense in one order only. "Use X instead" has to conflict in both."""
-    may_complete_it = bool(_OTHER_HALF.match(simplified(later)))
-    return classifier.compare(proposal, later, both_ways=may_complete_it).replaces >= TAKEN_BACK
+    relation = classifier.compare(proposal, later, both_ways=_is_other_half(later))
+    return relation.replaces >= TAKEN_BACK
 
 
 def _parts(text: str, classifier: Classifier) -> list[str]:
@@ -152,7 +152,7 @@ def _parts(text: str, classifier: Classifier) -> list[str]:
             continue
         is_polite, second = second.lower().startswith("please "), without_opening(second)
         one, other = classifier.read(first), classifier.read(second)
-        needs_first = _NEEDS_THE_REST.search(second) or _OTHER_HALF.match(simplified(second))
+        needs_first = _NEEDS_THE_REST.search(second) or _is_other_half(second)
         stands_alone = other.lasts > STANDING and not needs_first
         if stands_alone and _is_errand(first, one):
             return _parts(second, classifier)
@@ -179,6 +179,10 @@ def _halves(text: str) -> Iterator[tuple[str, str, str]]:
         is_closed = first.count("(") == first.count(")") and not first.count("`") % 2
         if is_closed and min(length(first), length(second)) >= 2.5:
             yield first, joint[0], second
+
+
+def _is_other_half(text: str) -> bool:
+    return bool(_OTHER_HALF.match(simplified(text)))
 
 
 def _points_back(text: str) -> bool:

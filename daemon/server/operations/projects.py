@@ -44,7 +44,8 @@ def projects(app: App, cwd: str | None = None) -> Json:
 def merge(app: App, source: str, into: str, cwd: str | None = None) -> Json:
     """Make one project part of another, for good. Each is a name, a scope or a folder."""
     with app.database.changing:
-        old, new = (_project(app, name, given_folder(cwd)) for name in (source, into))
+        folder = given_folder(cwd)
+        old, new = (_project(app, name, folder) for name in (source, into))
         if old == new:
             raise MemError("bad_request", f"Both are {new}, so there is nothing to merge.")
         if UNASSIGNED in (old, new):
