@@ -22,6 +22,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.harness import Home
+from benchmarks.memories import samples
 from benchmarks.replay.history import History, is_set_aside, names
 from benchmarks.replay.measures import Moment, Replay, score, table
 from benchmarks.replay.session import Session
@@ -190,11 +191,12 @@ def main() -> None:
     which.add_argument("--pairs", action="store_true", help=f"the pairs of {PAIRS.name}")
     parser.add_argument("--live", action="store_true", help="ask after each conversation")
     parser.add_argument("--port", type=int, default=0)
+    parser.add_argument("--samples", type=Path, help="a folder for random memories, for a judge")
     options = parser.parse_args()
     chosen = ["pairs"] if options.pairs else histories(options.data, options.history)
     if not chosen:
         parser.error(f"{options.data / 'histories'} holds no such history")
-    player, spent, replays = Player(options.folder, chosen), Counter(), []
+    player, spent, replays, found = Player(options.folder, chosen), Counter(), [], []
     if options.action == "serve":
         serve(player, spent, options.port)
     for name in chosen if options.action != "serve" else []:
@@ -208,10 +210,13 @@ def main() -> None:
                 replays.append(
                     backfill(History.load(options.data, name), home, settings, options.live)
                 )
+                found += samples.of(home, replays[-1].memories)
                 rows = table(score(replays)).splitlines()
                 scores = "\n".join(row for row in rows if row.startswith("Extraction"))
     if options.action == "play":
         print(scores)
+    if options.samples:
+        samples.write(found, options.samples)
     print(
         f"Tokens a prompt         {spent['tokens'] / max(1, spent['prompts']):>6.0f}  "
         f"{spent['prompts']} prompts in {spent['questions']} questions; "

@@ -8,16 +8,18 @@ import os
 from pathlib import Path
 
 from benchmarks.harness import COMMAND, Home
-from benchmarks.speed import capturing, everyday, large, reranking
+from benchmarks.speed import capturing, everyday, large, replaying, reranking
 from benchmarks.speed.measuring import row
 
-PARTS = ["everyday", "backfill", "growth", "idle", "reranking", "large", "embedding"]
+PARTS = ["everyday", "replay", "backfill", "growth", "idle", "reranking", "large", "embedding"]
 
 
 def main(data: Path, parts: list[str], commands: list[str]) -> None:
     row("Load at the start", f"{os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     if "backfill" in parts:
         capturing.backfill(data, commands)
+    if "replay" in parts:
+        replaying.measure(data)
     if "growth" in parts:
         capturing.ten_times(data)
         capturing.one_more_turn()

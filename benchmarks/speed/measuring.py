@@ -28,6 +28,16 @@ class Timings:
     bare: list[float] = field(default_factory=list)
     answered: int = 0
 
+    def run(self, home: Home, command: list[str], stdin: str) -> bytes:
+        for times, one in ((self.bare, BARE), (self.own, command)):
+            start = time.perf_counter()
+            done = subprocess.run(
+                one, input=stdin.encode(), capture_output=True, env=home.env, check=True
+            )
+            times.append(time.perf_counter() - start)
+        self.answered += bool(done.stdout)
+        return done.stdout
+
     @property
     def median(self) -> float:
         return float(np.median(self.own))
@@ -66,13 +76,7 @@ def time_commands(home: Home, runs: Iterable[tuple[list[str], str]]) -> Timings:
     """Each run is a command and its stdin. It is answered if it prints anything."""
     timings = Timings()
     for command, stdin in runs:
-        for times, one in ((timings.bare, BARE), (timings.own, command)):
-            start = time.perf_counter()
-            done = subprocess.run(
-                one, input=stdin.encode(), capture_output=True, env=home.env, check=True
-            )
-            times.append(time.perf_counter() - start)
-        timings.answered += bool(done.stdout)
+        timings.run(home, command, stdin)
     return timings
 
 
