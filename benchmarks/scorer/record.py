@@ -18,6 +18,7 @@ from benchmarks.scorer.cases import Case, Recorder
 from benchmarks.scorer.inline import InlineHome
 from claude_mem.client.protocol import Json
 from claude_mem.daemon.recall.features import MAIN_BRANCHES
+from claude_mem.daemon.store.items import Item
 
 HERE = Path(__file__).parent
 SMALL_SIZES = (1, 1, 2, 2, 3, 3, 5, 5, 10, 10, 20, 30) * 3
@@ -63,7 +64,7 @@ def record_history(history: History, vectors: Path) -> Recording:
             case = recorder.prompt(name, "replay", stdin["prompt"], *where)
             needs = moment.label.get("needs")
             case.welcome = bool(needs or moment.label.get("may"))
-            prompts.append(case.mark(lambda item: bool(needs) and holds(item.text, needs["keys"])))
+            prompts.append(case.mark(lambda item: bool(needs) and meets(item, needs)))
             if case.moment.get("first prompt") and chance.random() < 30 / len(history.sessions):
                 ask = partial(recorder.prompt, name, cwd=where[0], session=where[1])
                 made_up.extend(_openings(ask, history.sessions[: moment.session], chance))
@@ -99,6 +100,15 @@ def record_questions(data: Path, vectors: Path) -> dict[str, list[Case]]:
                 case = recorder.search(name, one.kind, one.text, one.project)
                 cases["scored"].append((case, one))
     return cases
+
+
+def meets(item: Item, needs: Json) -> bool:
+    """A long account of other work often holds a key by the way, which is no help."""
+    if item.type == "handoff" and needs["kind"] != "handoff":
+        return False
+    if needs["kind"] == "rule" and (item.type == "summary" or item.author == "assistant"):
+        return False
+    return holds(item.text, needs["keys"])
 
 
 def holds(text: str, keys: list[str]) -> bool:

@@ -22,7 +22,7 @@ from claude_mem.daemon.store.items import Item
 
 FILE = Path(__file__).with_name("usefulness.txt")
 WORTH = {"0": 0.0, "1": 0.7, "2": 1.0}
-GRADED, TOKENS_SHOWN = 8, 140
+GRADED, TOKENS_SHOWN = 5, 140
 
 
 def questions(history: History, recording: Recording, scorer: Scorer) -> Iterator[str]:

@@ -19,6 +19,7 @@ OPENING = (
 CLOSING = f"</{FRAME_TAG}>"
 FRAME_TOKENS = count_tokens(f"{OPENING}\n{CLOSING}") + 1
 LEAST_TOKENS = 25  # less of a text is not worth its label
+SURE_OF_ROOM = 3  # long texts; a few that are whole tell more than many that are cut
 _TAG_START = re.compile(r"(?:<|&lt;)(?=\s*/?\s*[A-Za-z])(?=\s*/|[^<>]{0,40}?[-_])", re.IGNORECASE)
 _BOLD = re.compile(r"(?<!\S)\*\*([^\s*/][^*\n]{0,200})(?<![\s/])\*\*")
 _LAYOUT = re.compile(r"^#{2,6} |^(?=.{0,20}---)[|: -]+$", re.MULTILINE)  # heading marks and rules
@@ -42,7 +43,12 @@ def compose(
     lines, shown = [], []
     for at, (item, label) in enumerate(zip(found, labels, strict=True)):
         # The best come first and get the most, but leave the others a share.
-        later = sum(min(need, room // (len(found) - at + 1)) for need in needs[at + 1 :])
+        waiting = [
+            need
+            for place, need in enumerate(needs)
+            if place > at and (place < SURE_OF_ROOM or need <= 3 * LEAST_TOKENS)
+        ]
+        later = sum(min(need, room // (len(waiting) + 2)) for need in waiting)
         allowed = min(room, max(room - later, count_tokens(label) + LEAST_TOKENS + 2))
         tokens = allowed - count_tokens(label) - 2
         if needs[at] <= allowed or tokens >= LEAST_TOKENS:

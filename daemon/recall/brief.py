@@ -1,5 +1,6 @@
 """What a conversation should know from the start: pins, rules, pitfalls and where work stopped."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -13,13 +14,18 @@ from . import cures
 from .block import FRAME_TOKENS, brief_line
 from .conversation import Conversation
 from .handoff import handoff_text
+from .periods import DAY
 
 CONSIDERED = 150
 LINE_TOKENS, CURE_TOKENS = 60, 90  # a pin or a handoff gets more
-HANDOFF_SHARE = 0.3  # of the budget, which the rules have to leave
+# The shares of the budget that are kept for the last conversation, and for the one before it.
+HANDOFF_SHARES = (0.28, 0.22)
 HANDOFF_LABEL_TOKENS = 25  # with the indents of its lines
+LEAST_HANDOFF_TOKENS = 50  # for the second; the first is worth even a line
+FIRM = 0.5  # the confidence at which a memory comes before the second of those
 CURES = 3
-LATEST = 5  # conversations, among which the last with work in it is looked for
+LATEST = 5  # conversations, among which the last with work in them are looked for
+OF_ONE_STRETCH = 7 * DAY  # a conversation long before the last is no part of the same work
 
 
 def budget(config: Config) -> tuple[int, int]:
@@ -59,29 +65,34 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     standing = usable(recalling.standing(db, conversation.scopes, CONSIDERED))
     for pin in (memory for memory in standing if memory.pinned):
         take(pin, tokens // 2)
-    ending = _where_work_stopped(db, conversation, config)
-    reserve = int(tokens * HANDOFF_SHARE) if ending else 0
-    others = [memory for memory in standing if not memory.pinned]
+    endings = list(islice(_where_work_stopped(db, conversation, config), len(HANDOFF_SHARES)))
+    endings = [one for one in endings if abs(one.time - endings[0].time) < OF_ONE_STRETCH]
+    kept = [int(tokens * share) for share in HANDOFF_SHARES[: len(endings)]]
     pitfalls = usable(cures.recurring(db, conversation.scopes, config.headless_counts))
     for cure in islice((one for one in pitfalls if not one.pinned), CURES):
-        text = without_remark(cure.text) if is_cut(cure) else cure.text
-        take(replace(cure, text=text), CURE_TOKENS, reserve)
-    for memory in others:
-        take(memory, LINE_TOKENS, reserve)
-    if ending and ending.session_id:
-        length = min(room - HANDOFF_LABEL_TOKENS, tokens // 2)
-        text = (
-            handoff_text(db, ending.session_id, length) if ending.type == "handoff" else ending.text
-        )
-        if length > 0 and text and ending.id not in {item.id for item in chosen}:
-            take(replace(ending, text=text), length)
+        is_long = count_tokens(cure.text) > LINE_TOKENS
+        text = without_remark(cure.text) if is_long else cure.text
+        take(replace(cure, text=text), CURE_TOKENS, sum(kept[:1]))
+    for memory in (one for one in standing if not one.pinned):
+        is_firm = memory.times_said > 1 or memory.confidence >= FIRM
+        take(memory, LINE_TOKENS, sum(kept[:1] if is_firm else kept))
+    for at, ending in enumerate(endings):
+        share = max(kept[at], room * kept[at] // sum(kept[at:]))
+        length = min(min(share, room) - HANDOFF_LABEL_TOKENS, tokens // 2)
+        if length > at * LEAST_HANDOFF_TOKENS and ending.id not in {item.id for item in chosen}:
+            is_handoff = ending.type == "handoff"
+            text = handoff_text(db, ending.session_id or 0, length) if is_handoff else ending.text
+            if text:
+                take(replace(ending, text=text), length)
     return chosen
 
 
-def _where_work_stopped(db: Connection, conversation: Conversation, config: Config) -> Item | None:
-    """The end of the last conversation on this branch, or else of the last one."""
+def _where_work_stopped(
+    db: Connection, conversation: Conversation, config: Config
+) -> Iterator[Item]:
+    """The ends of the last conversations, those on this branch first."""
     if conversation.prompts or conversation.replies:
-        return None  # it has work of its own
+        return  # it has work of its own
     latest = islice(conversation.past(db, config), LATEST)
     for session in sorted(
         latest, key=lambda one: not one.branch or one.branch != conversation.branch
@@ -91,17 +102,7 @@ def _where_work_stopped(db: Connection, conversation: Conversation, config: Conf
         for ending in items.load(db, ids[-1:]):
             ending = replace(ending, type="handoff", status="active") if has_work else ending
             if conversation.may_see(ending) and conversation.is_current(ending):
-                return ending
-    return None
-
-
-def is_cut(memory: Memory) -> bool:
-    return count_tokens(memory.text) > LINE_TOKENS and not memory.pinned
-
-
-def fits_whole(handoff: str, config: Config) -> bool:
-    """Whether every brief has room for it."""
-    return count_tokens(handoff) <= budget(config)[0] * HANDOFF_SHARE - HANDOFF_LABEL_TOKENS
+                yield ending
 
 
 def pins_left_out(db: Connection, conversation: Conversation, config: Config) -> list[int]:

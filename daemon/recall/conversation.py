@@ -48,6 +48,8 @@ class Conversation:
         self.last_turns = "\n".join(one.message.text[:TURN_LENGTH] for one in turns)
         self.files = recalling.files_in_play(db, own.id, FILES_IN_PLAY) if own else []
         self._told = injections.occasions(db, uid, self.since) if uid and not asker.repeat else {}
+        briefed = injections.briefed(db, uid, self.since) if uid else {}
+        self._briefed = {id: text for id, text in briefed.items() if self._told.get(id) == "brief"}
         self._told_messages = {
             memory.message_id
             for memory in items.load_memories(db, list(self._told))
@@ -61,8 +63,12 @@ class Conversation:
         expires = item.expires if isinstance(item, Memory) else None
         return item.status == "active" and not (expires and expires <= self._now)
 
-    def was_briefed_on(self, item: Item) -> bool:
-        return self._told.get(item.id) == "brief"
+    def has_part_of(self, item: Item) -> bool:
+        """The brief gave it, but not all of this text."""
+        return item.id in self._briefed and item.text != self._briefed[item.id]
+
+    def has_all_of(self, item: Item) -> bool:
+        return item.text == self._briefed.get(item.id)
 
     def lacks(self, item: Item) -> bool:
         if isinstance(item, Memory):
@@ -70,7 +76,7 @@ class Conversation:
             if item.id in self._told or is_in_its_notes:
                 return False
         # The brief has room for only the start of a handoff.
-        elif (item.id in self._told and not self.was_briefed_on(item)) or (
+        elif (item.id in self._told and item.id not in self._briefed) or (
             item.message_id in self._told_messages
         ):
             return False

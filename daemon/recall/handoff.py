@@ -1,6 +1,7 @@
 """Where a stored conversation's work stands."""
 
 from dataclasses import replace
+from os.path import isabs
 
 from ...tasks.work import shell
 from ...tasks.work.handoff import Work, handoff
@@ -17,10 +18,11 @@ def handoff_text(db: Connection, session_id: int, tokens: int) -> str:
     """One fact a line, the most useful first. It is not framed for a model."""
     if (session := sessions.get(db, session_id)) is None:
         return ""
+    changed = actions.files(db, session_id, "change")
     work = Work(
         timeline.landmarks(db, session_id, FIRST_TURNS, LAST_TURNS),
         session.branch,
-        actions.files(db, session_id, "change")[:MOST_FILES],
+        [path for path in changed if not isabs(path)][:MOST_FILES],  # no scratch files
         actions.times_of_changes(db, session_id),
         _failing(db, session_id),
     )

@@ -50,7 +50,7 @@ def with_successors(db: Connection, hits: list[Hit], wanted: Callable[[Item], bo
 
 
 def distinct(hits: Iterable[Hit], count: int) -> list[Hit]:
-    """Near-duplicates take one place, as do a memory and the passage that it came from."""
+    """Near-duplicates take one place, as do a memory and its passage, and all handoffs."""
     kept: list[tuple[Hit, set[str]]] = []
     for hit in hits:
         words = set(terms(hit.item.text)) or {hit.item.text}
@@ -83,7 +83,7 @@ def _are_twins(one: Hit, words: set[str], other: Hit, other_words: set[str]) -> 
     if a.id == b.id:
         return True
     if "handoff" in one.features or "handoff" in other.features:
-        return False
+        return "handoff" in one.features and "handoff" in other.features
     if "summary" in (a.type, b.type) and a.session_id == b.session_id:
         return _retells(words, other_words) if a.type == "summary" else _retells(other_words, words)
     if isinstance(a, Memory) and isinstance(b, Memory):

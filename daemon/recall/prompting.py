@@ -29,6 +29,7 @@ EARLIER_TERMS = 30
 RULES = 8
 ASKED_FOR = 0.4  # the probability at which the rules for an activity become candidates
 LATEST, ON_THE_BRANCH, ON_THE_SUBJECT = 3, 2, 2  # conversations whose handoff is a candidate
+MAY_CONTINUE = 0.1  # the probability at which those of other branches do
 STILL_OPEN_DAYS = 30  # older work is continued only on its branch or by its subject
 LEAST_TERMS = 3  # a shorter text, such as "Done." or "go on", has no subject
 MODEL_WAIT_SECONDS = 1.5
@@ -109,13 +110,14 @@ def candidates_for(
     moment = found.moment | features.of_conversation(conversation)
     if embedder and embedded is not None:
         moment["continues"] = continues(embedded, embedder.name)
-    return Candidates(
-        [
-            replace(hit, features=hit.features | more)
-            for hit, more in zip(hits, of_sessions, strict=True)
-        ],
-        moment,
-    )
+    hits = [
+        replace(hit, features=hit.features | more)
+        for hit, more in zip(hits, of_sessions, strict=True)
+    ]
+    # For anything else, the passages on its subject tell more than an account of a conversation.
+    if moment.get("continues", 0) < MAY_CONTINUE and not query.looks_back:
+        hits = [hit for hit in hits if "handoff" not in hit.features or hit.features["same branch"]]
+    return Candidates(hits, moment)
 
 
 def tokens_for(is_question: bool, config: Config) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..capture.projects import current_folder, project_of
 from ..capture.repositories import current_branch, find_repository
 from ..recall.block import compose, compose_brief, joined
-from ..recall.brief import brief_for, fits_whole
+from ..recall.brief import brief_for
 from ..recall.conversation import Asker, Conversation
 from ..recall.hits import Hit
 from ..recall.instructions import Instructions
@@ -63,10 +63,7 @@ def inject(
             for hit in likely[: config.max_items]
         }
     worded = [
-        hit.item
-        for hit in hits.values()
-        if hit.item.text
-        and not (conversation.was_briefed_on(hit.item) and fits_whole(hit.item.text, config))
+        hit.item for hit in hits.values() if hit.item.text and not conversation.has_all_of(hit.item)
     ]
     block, shown = compose(worded, tokens_for(query.asks, config), query.terms)
     briefing = [Hit(item) for item in briefed if item.id not in hits]

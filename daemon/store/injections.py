@@ -38,6 +38,15 @@ def occasions(db: Connection, session: str, since: float) -> dict[int, str]:
     return dict(db.execute(query, [session, since]))
 
 
+def briefed(db: Connection, session: str, since: float) -> dict[int, str]:
+    """The texts that the brief gave, which may have been cut."""
+    query = (
+        "SELECT item, coalesce(text, '') FROM injections "
+        "WHERE session = ? AND time >= ? AND occasion = 'brief'"
+    )
+    return dict(db.execute(query, [session, since]))
+
+
 def times_given(db: Connection, id: int) -> int:
     query = "SELECT count(DISTINCT session) FROM injections WHERE item = ?"
     return int(single(db.execute(query, [id])))

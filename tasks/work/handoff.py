@@ -8,12 +8,15 @@ from ..records import Message
 from ..text.prose import finished
 from ..text.tokens import count_tokens, shorten
 from . import commits
-from .outline import outline
+from .outline import outline, substance
 from .progress import progress
 
 EARLIER_STEPS = 3
 LEAST_TOKENS = 12  # less of a line says nothing
-FIRST_SHARE = 1 / 6  # of the room: the most that a line takes before each has had its turn
+NEEDED = ("Goal", "Not answered yet", "Ended on", "Done", "Branch", "Failed")
+WELCOME = ("Pull request", "Earlier", "Files", "Last commit", "Last asked")
+# The room is dealt out in turns. In each, the lines named may grow to that share of it.
+TURNS = ((NEEDED, 1 / 6), (("Done",), 0.4), (WELCOME, 1 / 6), (NEEDED, 1), (WELCOME, 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +34,10 @@ def handoff(work: Work, tokens: int) -> str:
     """One fact a line. Where room is short, the most needed are kept."""
     lines = {label: text for label, text in _facts(work).items() if text}
     room, allowed = tokens, dict.fromkeys(lines, 0)
-    for most in (max(2 * LEAST_TOKENS, int(tokens * FIRST_SHARE)), tokens):
-        for label, text in lines.items():
-            need = count_tokens(f"{label}: {text}") + 1
+    for labels, share in TURNS:
+        most = max(2 * LEAST_TOKENS, int(tokens * share))
+        for label in filter(lines.get, labels):
+            need = count_tokens(f"{label}: {lines[label]}") + 1
             wanted = min(need, most, room + allowed[label])
             if wanted >= min(need, LEAST_TOKENS):
                 room, allowed[label] = room + allowed[label] - wanted, wanted
@@ -57,9 +61,11 @@ def _facts(work: Work) -> dict[str, str]:
     reply = next((one.text for one in reversed(work.messages) if one.kind == "reply"), "")
     opening = [block.text for block in outline(reply)[:2]]
     asked = told.unanswered or (last.request if last else "")
+    goals = [told.goal, *(step.request for step in told.steps)]
+    goal = next((one for one in goals if substance(one) > 1), told.goal)  # more than "commit"
     return {
-        "Goal": told.goal,
-        "Not answered yet" if told.unanswered else "Last asked": asked * (asked != told.goal),
+        "Goal": goal,
+        "Not answered yet" if told.unanswered else "Last asked": asked * (asked != goal),
         "Ended on": told.open,
         "Done": _sentences([told.latest, *last.report] if last else opening),
         "Branch": work.branch or "",

@@ -41,6 +41,34 @@ def test_a_handoff_that_the_brief_held_whole_is_not_given_again(worked):
     assert "search/fuzzy.py" not in str(hook(worked, "UserPromptSubmit", app, prompt="continue"))
 
 
+def test_the_brief_tells_of_the_last_two_conversations(worked):
+    last, before = worked.ask("context", cwd=worked.project())["hits"][-2:]
+    assert "trigram" in last["text"]
+    assert "scraper" in before["text"]
+
+
+def test_the_brief_leaves_out_a_conversation_long_before_the_last(home, app):
+    for goal, days_ago in (("Set up the scraper", 20), ("Make product search tolerate typos", 1)):
+        worker = Worker(home, app, goal, days_ago)
+        worker.edit(app / "main.py")
+        worker.edit(home.path / "scratch.py")
+        worker.say("The change is made in one module, and its tests pass.")
+    home.sync()
+    (handoff,) = home.ask("context", cwd=app)["hits"]
+    assert "typos" in handoff["text"]
+    assert handoff["text"].endswith("Files: main.py")
+
+
+def test_a_prompt_gets_one_handoff_at_most_and_a_question_gets_passages(worked):
+    def types(prompt):
+        reply = worked.ask("context", prompt=prompt, cwd=worked.project())
+        return [hit["type"] for hit in reply["hits"]]
+
+    assert types("continue").count("handoff") == 1
+    answer = types("How does product search match typos?")
+    assert answer and "handoff" not in answer
+
+
 def test_the_branch_that_is_checked_out_chooses_the_conversation(worked):
     app = worked.project()
     git("checkout", "-b", "pdf-invoices", cwd=app)

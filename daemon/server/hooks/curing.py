@@ -2,7 +2,6 @@
 
 from ...recall import cures
 from ...recall.block import compose
-from ...recall.brief import is_cut
 from ...recall.conversation import Conversation
 from ...recall.hits import Hit
 from ...store import items
@@ -26,7 +25,7 @@ def inject_cures(app: App, event: HookEvent, failure: Failure) -> Injection:
         for one in found
         if conversation.may_see(one)
         and conversation.is_current(one)
-        and (conversation.lacks(one) or (conversation.was_briefed_on(one) and is_cut(one)))
+        and (conversation.lacks(one) or conversation.has_part_of(one))
         and not one.is_dismissed
     ]
     text, shown = compose(wanted, app.settings.config.max_tokens)
