@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import vstack
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
 from benchmarks.memories.labelled import Prompt
-from benchmarks.memories.teaching import Example, real_sentences
+from benchmarks.memories.material import Example, real_sentences
 from claude_mem.tasks.extract import judge
 from claude_mem.tasks.models.classifier import Classifier
 
@@ -22,14 +23,19 @@ WRITTEN_WEIGHT = 0.3
 def phrase_weights(prompts: Sequence[Prompt]) -> dict[str, float]:
     lasts, projects = {}, defaultdict(set)
     for prompt in prompts:
-        for sentence in [] if prompt.unsure else real_sentences(prompt):
+        for sentence in real_sentences(prompt):
             lasts[sentence.text.lower()] = sentence.lasts
             for phrase in judge.phrases(sentence.text):
                 projects[phrase].add(prompt.project)
     common = sorted(phrase for phrase, users in projects.items() if len(users) >= LEAST_PROJECTS)
     table = CountVectorizer(analyzer=judge.phrases, vocabulary=common).transform(lasts)
-    model = LogisticRegression(C=0.15, class_weight={True: LASTING_WEIGHT})
-    weights = model.fit(table, list(lasts.values())).coef_[0].round(2).tolist()
+    # Each sentence counts as a yes and as a no, by its probability.
+    chances = np.array(list(lasts.values()))
+    shares = np.concatenate([LASTING_WEIGHT * chances, 1 - chances])
+    model = LogisticRegression(C=0.15).fit(
+        vstack([table, table]), np.repeat([True, False], len(lasts)), shares
+    )
+    weights = model.coef_[0].round(2).tolist()
     return {one: weight for one, weight in zip(common, weights, strict=True) if abs(weight) > 0.02}
 
 

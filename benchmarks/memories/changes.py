@@ -9,7 +9,7 @@ from benchmarks.memories.written import EXAMPLES, SETS, rows
 
 Pair = tuple[str, str, str]  # relation, first, second
 
-OWN_SETS = ("varied", "typed", "unseen")
+OWN_SETS = ("varied", "typed", "wordy", "unseen")
 
 
 def given(data: Path) -> list[Pair]:

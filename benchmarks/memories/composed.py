@@ -48,6 +48,9 @@ SWITCHED = [
     "以后改用 {0}",
     "以后{2}用 {0}",
 ]
+# In braces: a part of the system, and its choice.
+OF_A_PART = ["{0} uses {1}", "{0} is on {1}", "we use {1} in {0}"]
+PART_SWITCHED = ["{0} now uses {1}", "{0} has switched to {1}", "we moved {0} to {1}"]
 SECOND_THOUGHTS = [
     "Hmm, no: we'll go with {0}",
     "Actually no, {0}",
@@ -93,13 +96,28 @@ REASONS = [
     " since CI expects it",
     " because we need the speed",
 ]
-NAMED = ["function", "method", "variable", "class", "argument", "attribute", "table", "branch"]
+NAMED = [
+    "function",
+    "method",
+    "variable",
+    "class",
+    "argument",
+    "attribute",
+    "table",
+    "branch",
+    "constant",
+    "test",
+]
 # In braces: what is named, start or end, prefix or suffix, and the affix.
 AFFIXED = [
     "Always {1} {0} names with '{3}'",
     "From now on, {0} names should {1} with '{3}'",
     "Use the {2} '{3}' for {0} names",
     "I want all {0} names to {1} with {3}",
+    "When you name a {0}, {1} it with '{3}'",
+    "We {2} our {0} names with '{3}'",
+    "Please {1} every {0} name with '{3}'",
+    "I need you to {1} all your {0} names with '{3}'",
 ]
 NUMBERED = ["worker", "node-", "Tenant", "shard ", "service s", "queue q", "job ", "db"]
 # In braces: the part and the setting, both again in Chinese, and the value.
@@ -110,6 +128,7 @@ SET = [
     "the {1} for {0} should be {4}",
     "For {0} we set the {1} to {4}",
     "{0} has {1} {4}",
+    "{0} runs on {1} {4}",
     "{2}的{3}是 {4}",
     "{2}{3}设为 {4}",
 ]
@@ -119,9 +138,16 @@ RESET = [
     "{0} {1} is {4} from now on",
     "new {1} for {0}: {4}",
     "{0} moved to {1} {4}",
+    "{0} now runs on {1} {4}",
+    "{0} now has {1} {4}",
     "{2}的{3}改成 {4} 了",
     "{2}{3}現在是 {4}",
 ]
+# For English and for Chinese; in braces, an action.
+BANS = {True: ["Never {}", "Don't {}", "We never {}"], False: ["不要{}", "禁止{}"]}
+CUSTOMS = {True: ["We {}", "Always {}", "{}"], False: ["我们{}", "统一{}"]}
+NEW_CUSTOMS = {True: ["We {} now", "From now on, {}"], False: ["以后{}", "现在改成{}"]}
+ADDITIONS = {True: ["We also {}", "We {} too", "You can {} as well"], False: ["也可以{}"]}
 UPDATES = [
     "{0} is {3}",
     "Update: the {0} is {3}",
@@ -142,7 +168,7 @@ def composed_sentences(random: Random, count: int) -> Iterator[tuple[str, str | 
         is_rule = type != "none" and ("{0}" in frame or "{1}" in frame)
         text = frame.format(*habit, random.choice(choices.split(",")), *job)
         yield type, activity if is_rule else None, text
-    for *setting, values in random.choices(rows(EXAMPLES / "settings.txt", "|"), k=count // 6):
+    for *setting, values in random.choices(rows(EXAMPLES / "settings.txt", "|"), k=count // 4):
         part, value = random.choice(PARTS), random.choice(values.split(","))
         wording = random.choice(SET[:1] + SET[-2:] + RESET)
         yield "fact", None, wording.format(part[0], setting[0], part[1], setting[1], value)
@@ -154,9 +180,10 @@ def composed_pairs(random: Random, count: int) -> Iterator[Pair]:
     kinds = [
         (_choices, jobs, 14),
         (_rivals, jobs, 18),
-        (_settings, settings, 5),
+        (_settings, settings, 8),
         (_rules, habits, 3),
-        (_names, NAMED, 1),
+        (_names, NAMED, 3),
+        (_actions, rows(EXAMPLES / "actions.txt", "|"), 5),
     ]
     for compose, parts, _ in random.choices(kinds, [often for *_, often in kinds], k=count):
         yield compose(random, parts)
@@ -171,6 +198,14 @@ def _rivals(random: Random, jobs: list[list[str]]) -> Pair:
 
     job, other = random.choices(jobs, [job[2].count(",") for job in jobs], k=2)
     (old, new), (apart, _) = choices(job), choices(other)
+    if random.random() < 0.25:
+        part, elsewhere = (name for name, _ in random.sample(PARTS, 2))
+        first, then = random.choice(OF_A_PART), random.choice(OF_A_PART[:1] + PART_SWITCHED)
+        relation, *said = random.choice(
+            [("replaces", part, new)] * 2 + [("both", elsewhere, new), ("both", part, apart)]
+        )
+        is_rival = other is job and said[0] == part
+        return "replaces" if is_rival else relation, first.format(part, old), then.format(*said)
     first = random.choice(BARE * 2 + SWITCHED[:2] + CHOSEN[:1] * 3 + CHOSEN[-2:]).format(old, *job)
     if first.isascii() and random.random() < 0.15:
         first += random.choice(REASONS)
@@ -194,7 +229,7 @@ def _choices(random: Random, jobs: list[list[str]]) -> Pair:
         [
             *[("replaces", first, said(SWITCHED, new, job, old))] * 3,
             *[("replaces", said(CHOSEN, old, job), said(CHOSEN, new, job))] * 2,
-            ("replaces", first, said(SECOND_THOUGHTS, new, job)),
+            *[("replaces", first, said(SECOND_THOUGHTS, new, job))] * 4,
             ("replaces", said(CHOSEN, old, job), said(["Never use {0} for {1}"], old, job)),
             ("replaces", said(SWITCHED[:6], old, job), said(SWITCHED[:6] + BARE, new, job)),
             *[("both", first, said(REMARKS, old, job, new))] * 2,
@@ -252,6 +287,24 @@ def _rules(random: Random, habits: list[list[str]]) -> Pair:
     )
 
 
+def _actions(random: Random, actions: list[list[str]]) -> Pair:
+    def said(wordings: dict[bool, list[str]], way: str) -> str:
+        return random.choice(wordings[action.isascii()]).format(action.format(way))
+
+    action, ways = random.choice(actions)
+    one, other = random.sample(ways.split(","), 2)
+    return random.choice(
+        [
+            *[("both", said(BANS, one), said(BANS, other))] * 3,
+            ("both", said(CUSTOMS, one), said(BANS, other)),
+            ("both", said(CUSTOMS, one), said(ADDITIONS, other)),
+            *[("replaces", said(CUSTOMS, one), said(NEW_CUSTOMS, other))] * 2,
+            ("replaces", said(CUSTOMS, one), said(BANS, one)),
+            ("replaces", said(BANS, one), said(NEW_CUSTOMS, one)),
+        ]
+    )
+
+
 def _names(random: Random, named: list[str]) -> Pair:
     def said(thing: str, end: tuple[str, str]) -> str:
         letters = "".join(random.choices(ascii_lowercase, k=random.randint(1, 3)))
@@ -264,6 +317,6 @@ def _names(random: Random, named: list[str]) -> Pair:
         [
             *[("replaces", said(thing, end), said(thing, end))] * 2,
             ("both", said(thing, end), said(other, end)),
-            ("both", said(thing, end), said(thing, opposite)),
+            ("both", said(thing, end), said(random.choice([thing, thing, other]), opposite)),
         ]
     )

@@ -13,7 +13,8 @@ from onnx.numpy_helper import from_array, to_array
 from onnxruntime import InferenceSession
 from sklearn.linear_model import Ridge
 
-from benchmarks.memories.teaching import Course, Example
+from benchmarks.memories.material import Example
+from benchmarks.memories.teaching import Course
 from claude_mem.tasks.models.classifier import LASTS
 from claude_mem.tasks.models.words import Words
 

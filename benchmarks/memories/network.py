@@ -1,11 +1,13 @@
 """The classifier's network: how it is trained, and written as int8 ONNX."""
 
+import os
 import random
 import tempfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
@@ -13,14 +15,16 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
-from benchmarks.memories.teaching import Course, Example
+from benchmarks.memories.material import Example
+from benchmarks.memories.teaching import Course
 from claude_mem.tasks.models import classifier as heads
 from claude_mem.tasks.models.words import Words
 
-LEARNING_RATE, NEW_LEARNING_RATE = 1.2e-4, 1e-3
-BATCH_TOKENS, BATCHES_A_STEP = 448, 3
+LEARNING_RATE, NEW_LEARNING_RATE = 2e-4, 1e-3
+BATCH_TOKENS, BATCHES_A_STEP = 560, 4
 WORD_DROPOUT = 0.05
 PADDING = 3  # as a side
+EITHER = {"keeps": ["repeats", "both"]}
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # which halves the time
 
 
@@ -31,17 +35,15 @@ class Network(nn.Module):
             heads.BASE_MODEL,
             dtype=torch.float32,
             add_pooling_layer=False,
+            attn_implementation="eager",  # the faster one for short texts on a CPU
             attention_probs_dropout_prob=0,
-            hidden_dropout_prob=0.05,
+            hidden_dropout_prob=0,
         )
         self.encoder.embeddings.word_embeddings = None
         width = self.encoder.config.hidden_size
         self.marks = nn.Linear(4, width, bias=False)
         nn.init.normal_(self.marks.weight, std=0.01)
         self.heads = nn.Linear(2 * width, heads.ACTIVITY.start + len(heads.ACTIVITIES))
-
-    def take(self, weights: dict[str, torch.Tensor]) -> None:
-        self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
     def forward(self, words: torch.Tensor, sides: torch.Tensor) -> torch.Tensor:
         # Each word of a pair is told its side, and how nearly the other side has it too.
@@ -57,25 +59,8 @@ class Network(nn.Module):
         return self.heads(torch.cat([states[:, 0], mean], -1))
 
 
-def weights_in(file: Path) -> dict[str, torch.Tensor]:
-    """What `export` wrote, by the network's own names."""
-    graph = onnx.load(file).graph
-    found = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
-    for node in graph.node:
-        if node.op_type == "MatMulInteger":
-            layer = ".".join(node.name.split("/")[1:-1])
-            stored = node.input[1].removesuffix("quantized")
-            found[f"{layer}.weight"] = (found[f"{stored}quantized"] * found[f"{stored}scale"]).T
-    return found
-
-
 def train(
-    network: Network,
-    course: Course,
-    words: Words,
-    passes: int,
-    rate: float = 1,
-    checkpoint: Path | None = None,
+    network: Network, course: Course, words: Words, passes: int, rate: float, checkpoint: Path
 ) -> None:
     """Goes on from `checkpoint`, if a run that was cut short left one."""
     batches = [batch for _ in range(passes) for batch in _batches(course.one_pass(), words)]
@@ -87,31 +72,25 @@ def train(
         optimizer, lambda step: rate * min((step + 1) / 30, 1 - step / steps)
     )
     parts = (network, optimizer, schedule)
-    if checkpoint and checkpoint.exists():
+    if checkpoint.exists():
         for part, state in zip(parts, torch.load(checkpoint), strict=True):
             part.load_state_dict(state)
     network.train()
+    torch.set_num_threads(1)  # a batch on each core is quicker than all cores on each batch
+    cores = ThreadPoolExecutor(os.cpu_count())
     for step in range(schedule.last_epoch, steps):
         taken = batches[step * BATCHES_A_STEP : (step + 1) * BATCHES_A_STEP]
-        total = 0.0
-        for batch in taken:
-            vectors, sides = _inputs(batch, words)
-            kept = (torch.rand(sides.shape) > WORD_DROPOUT) | (sides > 0)
-            with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-                scores = network(vectors * kept[..., None], sides).float()
-            loss = sum(map(_loss, scores, batch)) / sum(map(len, taken))
-            loss.backward()
-            total += loss.item()
+        learn = partial(_learn, network, words, sum(map(len, taken)))
+        total = sum(cores.map(learn, taken))
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-        if step % 50 == 0:
+        if step % 100 == 0 or step == steps - 1:
             print(f"step {step} of {steps}: loss {total:.2f}", flush=True)
-            if checkpoint:
-                unfinished = checkpoint.with_suffix(".unfinished")
-                torch.save([part.state_dict() for part in parts], unfinished)
-                unfinished.replace(checkpoint)
+            unfinished = checkpoint.with_suffix(".unfinished")
+            torch.save([part.state_dict() for part in parts], unfinished)
+            unfinished.replace(checkpoint)
     network.eval()
 
 
@@ -137,6 +116,16 @@ def export(network: Network, words: Words, file: Path) -> None:
         )
 
 
+def _learn(network: Network, words: Words, count: int, batch: list[Example]) -> float:
+    vectors, sides = _inputs(batch, words)
+    kept = (torch.rand(sides.shape) > WORD_DROPOUT) | (sides > 0)
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        scores = network(vectors * kept[..., None], sides).float()
+    loss = _loss(scores, batch) / count
+    loss.backward()
+    return loss.item()
+
+
 def _batches(examples: list[Example], words: Words) -> Iterator[list[Example]]:
     """Of like length, so that little is spent on padding."""
     sized = [(len(words(one.text, one.later)[1]), random.random(), one) for one in examples]
@@ -156,25 +145,31 @@ def _inputs(batch: Sequence[Example], words: Words) -> tuple[torch.Tensor, torch
     )
 
 
-def _loss(scores: torch.Tensor, example: Example) -> torch.Tensor:
-    def yes_or_no(head: int | slice, truth: bool | list[bool]) -> torch.Tensor:
-        return functional.binary_cross_entropy_with_logits(
-            scores[head], torch.tensor(truth).float(), reduction="sum"
-        )
+def _loss(scores: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
+    truths, weights = torch.zeros_like(scores), torch.zeros_like(scores)
+    for truth, weight, one in zip(truths.numpy(), weights.numpy(), batch, strict=True):
+        asked = one.activities is not None and [it in one.activities for it in heads.ACTIVITIES]
+        for head, known, share in (
+            (heads.LASTS, one.lasts, 1),
+            (heads.ALONE, one.alone, 0.5),
+            (heads.EVERYWHERE, one.everywhere, 0.6),
+            (heads.ACTIVITY, asked or None, 0.7),
+        ):
+            if known is not None:
+                truth[head], weight[head] = known, share
 
-    def one_of(head: slice, names: Sequence[str], truth: str) -> torch.Tensor:
-        return -scores[head].log_softmax(0)[names.index(truth)]
+    def one_of(head: slice, right: list[list[bool]]) -> torch.Tensor:
+        """Where none is marked right, all are, and nothing is lost."""
+        wrong = torch.tensor([[any(row) and not one for one in row] for row in right])
+        return -scores[:, head].log_softmax(1).masked_fill(wrong, -1e4).logsumexp(1).sum()
 
-    if example.relation == "keeps":
-        return -scores[heads.RELATION].log_softmax(0)[1:].logsumexp(0)
-    if example.relation:
-        return 1.5 * one_of(heads.RELATION, heads.RELATIONS, example.relation)
-    loss = yes_or_no(heads.LASTS, example.lasts)
-    if example.type:
-        loss = loss + 0.4 * one_of(heads.TYPE, heads.TYPES, example.type)
-    if example.everywhere is not None:
-        loss = loss + 0.6 * yes_or_no(heads.EVERYWHERE, example.everywhere)
-    if example.activities is not None:
-        truth = [activity in example.activities for activity in heads.ACTIVITIES]
-        loss = loss + 0.7 * yes_or_no(heads.ACTIVITY, truth)
-    return loss
+    types = [[name == one.type for name in heads.TYPES] for one in batch]
+    relations = [
+        [name in EITHER.get(one.relation, [one.relation]) for name in heads.RELATIONS]
+        for one in batch
+    ]
+    return (
+        functional.binary_cross_entropy_with_logits(scores, truths, weights, reduction="sum")
+        + 0.4 * one_of(heads.TYPE, types)
+        + 1.5 * one_of(heads.RELATION, relations)
+    )

@@ -2,36 +2,33 @@
 
 import random
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-
+from benchmarks.memories import material
 from benchmarks.memories.composed import composed_pairs, composed_sentences
 from benchmarks.memories.labelled import Prompt
+from benchmarks.memories.material import Example, Group, is_left_out, real_sentences
 from benchmarks.memories.written import EXAMPLES, rows
-from claude_mem.tasks.models.classifier import TYPES
-from claude_mem.tasks.text.prose import is_chinese, length, own_sentences, shortened
+from claude_mem.tasks.text.prose import is_chinese, length, shortened
 from claude_mem.tasks.text.terms import terms
 
 # For each pass.
-REAL_NEGATIVES = 2000
+REAL_NEGATIVES = 1200
 COMPOSED_SENTENCES = 800
-COMPOSED_PAIRS = 3000
+COMPOSED_PAIRS = 2500
 SIDES_OF_PAIRS = 700
 BURIED_RULES = 200
 INTRODUCED = 300
-NUMBERED_PAIRS = 120
+POINTING = 150
+NUMBERED_PAIRS = 200
 REAL_PAIRS = 200
 MISMATCHED_PAIRS = 500
 UNRELATED_PAIRS = 400
-WRITTEN_SENTENCES = 0.45  # of them all
-
-UNSURE = 0.6  # what is taught of a prompt that could go either way
+WRITTEN_SENTENCES, WRITTEN_PAIRS, GRADED = 0.35, 0.6, 0.6  # of them all
+PADDED = 0.1  # of the statements in pairs
+FIRST_TRIES = ("first_tries.tsv", "choices.tsv")  # what a new user tries is in every pass
 
 # Openings that change nothing, and those that ask for something to be kept.
 REMARKING = {
@@ -43,66 +40,63 @@ REMINDING = {
     False: ["记住{}", "记住，{}", "請記住：{}", "帮我记一下，{}"],
 }
 
-
-@dataclass(frozen=True)
-class Example:
-    """What is None is not known, and not taught."""
-
-    text: str
-    later: str | None = None
-    lasts: float | None = None
-    type: str | None = None
-    everywhere: bool | None = None
-    activities: tuple[str, ...] | None = None
-    relation: str | None = None  # or "keeps", where it either repeats or both hold
+NAMED = r"(?<= )the [a-z]+\b"
+POINTERS = ["this", "this", "that", "the other", "the second"]
+POINTED_AT = ["one", "file", "thing", "option", "script", "approach", "function", "command"]
 
 
 class Course:
     def __init__(self, prompts: Sequence[Prompt], share: float = 1.0) -> None:
         """`share` of the written examples is used, to see what more of them would bring."""
         self._random = random.Random(0)
-        self._sentences, self._pairs = (
-            self._random.sample(examples, round(share * len(examples)))
+        self._sentences, self._analogues, self._pairs, self._groups = (
+            self._some(examples, share)
             for examples in (
-                [one for one in written if not is_left_out(one)]
-                for written in (written_sentences(), written_pairs())
+                [one for one in material.written_sentences() if not is_left_out(one)],
+                list(material.analogues({prompt.project for prompt in prompts})),
+                list(material.written_pairs()),
+                material.written_groups(),
             )
         )
-        first_tries = {text for *_, text in rows(EXAMPLES / "first_tries.tsv")}
-        self._first_tries = [one for one in self._sentences if one.text in first_tries]
+        self._first_tries = [
+            material.sentence(*row) for name in FIRST_TRIES for row in rows(EXAMPLES / name)
+        ]
         real = {one.text.lower(): one for prompt in prompts for one in real_sentences(prompt)}
-        self._positives = [one for one in real.values() if one.lasts]
+        self._graded = [one for one in real.values() if one.lasts]
+        self._positives = [one for one in real.values() if one.lasts > 0.5]
         self._negatives = [one for one in real.values() if not one.lasts]
         self._neighbours = list(_neighbours(prompts))
-        self._hardness = _hardness(self._sentences + self._positives, self._negatives)
+        self._paddings = [frame for (frame,) in rows(EXAMPLES / "paddings.txt")]
 
     def one_pass(self) -> list[Example]:
-        chosen = np.random.default_rng(self._random.getrandbits(32)).choice(
-            len(self._negatives), REAL_NEGATIVES, replace=False, p=self._hardness
-        )
-        examples = [
-            *self._random.sample(self._sentences, round(WRITTEN_SENTENCES * len(self._sentences))),
-            *self._first_tries,
-            *self._positives,
-            *(one for one in self._positives if one.lasts == 1),  # twice, as they are few
-            *(self._negatives[at] for at in chosen),
+        pairs = [
+            *(pair for group in self._groups for pair in self._drawn_from(group)),
+            *map(self._turned, self._some(self._pairs, WRITTEN_PAIRS)),
             *(
-                _sentence(type, "-" if type == "none" else "project", activity or "?", text)
+                Example(earlier, later, relation=relation)
+                for relation, earlier, later in composed_pairs(self._random, COMPOSED_PAIRS)
+            ),
+        ]
+        examples = [
+            *self._some(self._sentences + self._analogues, WRITTEN_SENTENCES),
+            *self._first_tries,
+            *self._some(self._graded, GRADED),
+            *self._positives,  # again, as they are few
+            *self._random.sample(self._negatives, REAL_NEGATIVES),
+            *(
+                material.sentence(type, "-" if type == "none" else "project", activity or "?", text)
                 for type, activity, text in composed_sentences(self._random, COMPOSED_SENTENCES)
             ),
             *self._sides(),
             *self._buried(),
             *self._introduced(),
+            *self._pointing(),
             *self._mismatched(),
             *self._unrelated(),
             *self._numbered(),
             *self._with_another_subject(),
             *self._random.sample(self._neighbours, min(REAL_PAIRS, len(self._neighbours))),
-            *map(self._turned, self._pairs),
-            *(
-                Example(earlier, later, relation=relation)
-                for relation, earlier, later in composed_pairs(self._random, COMPOSED_PAIRS)
-            ),
+            *map(self._padded, pairs),
         ]
         return [
             replace(one, text=self._retyped(one.text), later=one.later and self._retyped(one.later))
@@ -118,11 +112,39 @@ class Course:
             if not (stop and one.text[-1] in "?？!！")
         ]
 
+    def _some(self, examples: list, share: float) -> list:
+        return self._random.sample(examples, round(share * len(examples)))
+
+    def _drawn_from(self, group: Group) -> Iterator[Example]:
+        pick, shuffled = self._random.choice, lambda pair: self._random.sample(pair, 2)
+        old, new, beside = group[:2], group[2:4], group[4:]
+        yield Example(pick(old), group.change, relation="replaces")
+        yield Example(*shuffled([pick(old), group.new]), relation="replaces")
+        for other in beside:
+            words = set(terms(other))
+            nearest = max([*shuffled(old), *new], key=lambda one: len(words & set(terms(one))))
+            pair = [pick([nearest, *old]), other]
+            yield Example(*pick([pair, shuffled(pair)]), relation="both")
+        if self._random.random() < 0.8:
+            yield Example(*shuffled(pick([old, old, new])), relation="repeats")
+        else:
+            yield Example(pick(beside), pick(new), relation="both")
+
+    def _padded(self, pair: Example) -> Example:
+        """A preamble or an empty reason changes nothing."""
+
+        def padded(text: str) -> str:
+            if not text.isascii() or self._random.random() >= PADDED:
+                return text
+            return self._random.choice(self._paddings).format(_as_clause(text))
+
+        return replace(pair, text=padded(pair.text), later=padded(pair.later))
+
     def _sides(self) -> Iterator[Example]:
         """A change is found only if both of its statements are kept."""
-        changes = [pair for pair in self._pairs if pair.relation == "replaces"]
-        for pair in self._random.choices(changes, k=SIDES_OF_PAIRS):
-            yield Example(self._random.choice([pair.text, pair.later, pair.later]), lasts=True)
+        changes = [(one.text, one.later) for one in self._pairs if one.relation == "replaces"]
+        for texts in self._random.choices(changes + self._groups, k=SIDES_OF_PAIRS):
+            yield Example(self._random.choice(texts[:4]), lasts=True, alone=True)
 
     def _buried(self) -> Iterator[Example]:
         """A rule or a second request, run together with a request."""
@@ -139,8 +161,15 @@ class Course:
         for one in self._random.choices(plain + 5 * self._first_tries, k=INTRODUCED):
             openings = REMINDING if one.lasts and self._random.random() < 0.5 else REMARKING
             opening = self._random.choice(openings[one.text.isascii()])
-            text = re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), one.text)
-            yield replace(one, text=opening.format(text.rstrip(".。")))
+            yield replace(one, text=opening.format(_as_clause(one.text)))
+
+    def _pointing(self) -> Iterator[Example]:
+        """A rule reads alone until it names its subject by pointing."""
+        rules = [one for one in self._sentences if one.lasts and re.search(NAMED, one.text)]
+        for one in self._random.choices(rules, k=POINTING):
+            thing = f"{self._random.choice(POINTERS)} {self._random.choice(POINTED_AT)}"
+            yield replace(one, alone=True)
+            yield replace(one, text=re.sub(NAMED, thing, one.text, count=1), alone=False)
 
     def _mismatched(self) -> Iterator[Example]:
         """A change to one thing leaves the others alone."""
@@ -180,7 +209,7 @@ class Course:
 
     def _numbered(self) -> Iterator[Example]:
         """Notes that differ by a serial number are different notes."""
-        for one in self._random.sample(self._sentences, NUMBERED_PAIRS):
+        for one in self._random.sample(self._sentences + self._first_tries, NUMBERED_PAIRS):
             label = self._random.choice(["Note", "memory", "fact number", "Rule", "item", "笔记"])
             form = self._random.choice(["{0} {1}: {2}", "{2} ({0} {1})", "{0} {1}"])
             numbers = self._random.sample(range(self._random.choice([10, 300])), 2)
@@ -203,45 +232,8 @@ class Course:
         return text
 
 
-def is_left_out(example: Example) -> bool:
-    """One written example in twenty is never taught, and serves to calibrate."""
-    return zlib.crc32(f"{example.text}{example.later}".encode()) % 20 == 0
-
-
-def written_sentences() -> Iterator[Example]:
-    for file in sorted(set(EXAMPLES.glob("*.tsv")) - set(EXAMPLES.glob("pairs*"))):
-        yield from (_sentence(*row) for row in rows(file))
-
-
-def written_pairs() -> Iterator[Example]:
-    for file in sorted(EXAMPLES.glob("pairs*.tsv")):
-        yield from (Example(old, new, relation=relation) for relation, old, new in rows(file))
-
-
-def real_sentences(prompt: Prompt) -> Iterator[Example]:
-    """Of a lasting prompt, only the sentence that is most like each label."""
-    said = [one.text for one in own_sentences(prompt.message.text) if 1 < length(one.text) < 70]
-    if prompt.unsure:
-        if 0 < len(said) <= 2:
-            yield Example(max(said, key=len), lasts=UNSURE)
-    elif not prompt.lasting:
-        yield from (Example(text, lasts=False) for text in said)
-    for label in prompt.lasting:
-        likeness, text = max(((_likeness(text, label), text) for text in said), default=(0, ""))
-        if likeness >= 2:
-            type = label["type"] if label["type"] in TYPES else None
-            yield Example(text, lasts=True, type=type, everywhere=label.get("global", False))
-
-
-def _sentence(type: str, reach: str, activities: str, text: str) -> Example:
-    """A row of the examples, in which `?` is not known."""
-    return Example(
-        text,
-        lasts=type != "none",
-        type=type if type in TYPES else None,
-        everywhere=reach == "global" if reach in ("global", "project") else None,
-        activities=None if activities == "?" else tuple({*activities.split(",")} - {"-"}),
-    )
+def _as_clause(text: str) -> str:
+    return re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), text).rstrip(".。")
 
 
 def _shared_words(pair: Example) -> list[str]:
@@ -253,7 +245,7 @@ def _neighbours(prompts: Sequence[Prompt]) -> Iterator[Example]:
     """Real statements of one project that share words. Hardly any replaces another."""
     said = defaultdict(list)
     for prompt in prompts:
-        texts = [one.text for one in real_sentences(prompt) if one.lasts == 1]
+        texts = [one.text for one in real_sentences(prompt) if one.lasts > 0.8]
         said[prompt.project] += [text for text in texts if length(text) < 30]
     for texts in said.values():
         for text in texts:
@@ -261,18 +253,3 @@ def _neighbours(prompts: Sequence[Prompt]) -> Iterator[Example]:
             others = [other for other in dict.fromkeys(texts) if other != text]
             others.sort(key=lambda other: -len(words.intersection(terms(other))))
             yield from (Example(other, text, relation="keeps") for other in others[:2])
-
-
-def _likeness(text: str, label: dict) -> float:
-    keys = sum(key.lower() in text.lower() for key in label["keys"])
-    return keys + len(set(terms(text)) & set(terms(label["text"])))
-
-
-def _hardness(known: list[Example], negatives: list[Example]) -> np.ndarray:
-    """Most real sentences are plainly passing. Those worded like lasting ones teach more."""
-    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
-    model = LogisticRegression(C=5).fit(
-        words.fit_transform(one.text for one in known), [bool(one.lasts) for one in known]
-    )
-    chances = model.predict_proba(words.transform(one.text for one in negatives))[:, 1] + 0.03
-    return chances / chances.sum()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..models.classifier import Classifier, Relation
 from ..records import Known, Statement, Verdict
+from ..text.prose import length
 from ..text.sentences import sentences
 from ..text.terms import is_unspaced, simplified, terms
 
@@ -12,8 +13,9 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 MOST_COMPARED = 12
 MOST_SENTENCES = 3  # of a passage
 # The least probability for each.
-REPLACES, REPEATS = 0.93, 0.8
+REPLACES, REPEATS = 0.96, 0.8
 SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
+PLAIN_PAIR = 14  # words
 FULLER_BY = 2  # terms
 
 _FIGURE = re.compile(r"\d+(?:[.:,-]\d+)*")
@@ -87,10 +89,19 @@ def _replaces(earlier: Known, later: Known, whole: Relation, classifier: Classif
     """A pitfall is no change. Reasons can hide one, so the first sentences are compared too."""
     if later.type == "warning" and earlier.type != "warning":
         return 0.0
+    if whole.replaces > 0.5 and _differ_by_a_figure(earlier.text, later.text):
+        return max(whole.replaces, REPLACES)  # there is no other subject that it could be about
     old, new = (list(sentences(one.text)) for one in (earlier, later))
+    chance = _tempered(whole.replaces, earlier.text, later.text)
     if not (old and new) or len(old) == len(new) == 1:
-        return whole.replaces
-    return max(whole.replaces, classifier.compare(old[0], new[0]).replaces)
+        return chance
+    return max(chance, _tempered(classifier.compare(old[0], new[0]).replaces, old[0], new[0]))
+
+
+def _tempered(chance: float, *texts: str) -> float:
+    """The more words a pair has, the more often the model is sure and wrong."""
+    doubt = max(1, sum(map(length, texts)) / PLAIN_PAIR) ** 3
+    return chance / (chance + doubt * (1 - chance))
 
 
 def _normalized(text: str) -> str:
@@ -103,10 +114,19 @@ def _is_claim(memory: Known) -> bool:
 
 def _may_be_one(one: str, other: str) -> bool:
     """A merge loses the later wording, so it takes a shared word, where the scripts allow one."""
-    first, second = (set(_FIGURE.findall(text)) for text in (one, other))
-    if first - second and second - first:
+    if _have_other_figures(one, other):
         return False
     return is_unspaced(one) != is_unspaced(other) or not set(terms(one)).isdisjoint(terms(other))
+
+
+def _have_other_figures(one: str, other: str) -> bool:
+    first, second = (set(_FIGURE.findall(text)) for text in (one, other))
+    return bool(first - second and second - first)
+
+
+def _differ_by_a_figure(one: str, other: str) -> bool:
+    words, other_words = (set(terms(_FIGURE.sub(" ", text))) for text in (one, other))
+    return words == other_words and _have_other_figures(one, other)
 
 
 def _are_of_one_series(one: str, other: str) -> bool:

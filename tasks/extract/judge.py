@@ -7,6 +7,7 @@ place in the prompt, as `benchmarks.memories.calibration` found them to count in
 import json
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +17,7 @@ from ..text.prose import Sentence, length, own_sentences
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 # The least confidence for a memory, and for a suggestion.
-KEPT, SUGGESTED = 0.2, 0.07
+KEPT, SUGGESTED = 0.25, 0.07
 FIRST_READ, LAST_READ = 16, 4  # sentences of a long prompt
 LONGEST_SENTENCE, SHORT_PROMPT = 70, 25  # words
 
@@ -59,8 +60,7 @@ def of_choice(text: str, classifier: Classifier) -> float:
 def with_signs(text: str, classifier: Classifier) -> list[tuple[Sentence, Signs]]:
     """A sentence that was not read has none."""
     said = own_sentences(text)
-    readable = [at for at, one in enumerate(said) if 1 < length(one.text) < LONGEST_SENTENCE]
-    read = {*readable[:FIRST_READ], *readable[-LAST_READ:]}
+    read = read_places(said)
 
     def signs(sentence: Sentence) -> Signs:
         odds = _odds(sentence.text, classifier)
@@ -77,6 +77,11 @@ def with_signs(text: str, classifier: Classifier) -> list[tuple[Sentence, Signs]
         }
 
     return [(one, signs(one) if at in read else {}) for at, one in enumerate(said)]
+
+
+def read_places(said: Sequence[Sentence]) -> list[int]:
+    readable = [at for at, one in enumerate(said) if 1 < length(one.text) < LONGEST_SENTENCE]
+    return sorted({*readable[:FIRST_READ], *readable[-LAST_READ:]})
 
 
 def phrases(text: str) -> set[str]:

@@ -15,6 +15,7 @@ from .judge import KEPT, SUGGESTED
 
 # Probabilities that a clause lasts, when it is read alone.
 PASSING, STANDING = 0.25, 0.8
+READS_ALONE = 0.5  # that it names nothing which only the conversation shows
 TAKEN_BACK = 0.8  # that a later sentence of the prompt replaces it
 SECOND_THOUGHTS = 2  # how many sentences later a proposal can be taken back
 ASKED_FOR = 0.5  # the least confidence in what the user tells us to remember
@@ -43,12 +44,6 @@ _POINTS_BACK = re.compile(
 # The other half of what was just laid down: what to do in its place, or what not to.
 _OTHER_HALF = re.compile(r"(?i).*\binstead\b(?! of)|(不要|别|不能|不许)(用|存|写成)\W*\w{1,6}\W*$")
 _OF_OURSELVES = re.compile(r"(?i)(we|our)\b|我[们們]")
-# Names something that only the conversation shows.
-_LEANS = re.compile(
-    r"(?i)^[^,;:]*\b(these|those|option \w\b|the (other|first|second) (one|part|pr)|for it\W*$"
-    rf"|this(?! (is an? )?{_WHOLE})"
-    r"|go with (\d|your))|^(where (i|you)|while (that|it)|the fix|#?\d+ (should|is|needs))\b|[?？]$"
-)
 _NEEDS_THE_REST = re.compile(
     r"(?i)\b(it|them|they|(?<!sure )that|those|these|instead|this(?! repo| project))\b"
     r"|[它那]|^不[用再]"
@@ -79,7 +74,7 @@ def worded(
                 texts = {at - 1: without_opening(said[at - 1].text)} | texts
             else:
                 confidence = min(confidence, SUGGESTED)
-        elif _LEANS.search(parts[0]):
+        elif parts[0][-1] in "?？" or classifier.read(parts[0]).alone < READS_ALONE:
             confidence = min(confidence, SUGGESTED)
         if _fits(said, at + 1, at, " ".join(texts.values())) and _goes_on(judged, at, classifier):
             texts[at + 1] = said[at + 1].text
@@ -140,8 +135,8 @@ def _conclusions(
 
 def _takes_back(proposal: str, later: str, classifier: Classifier) -> bool:
     """A correction makes sense in one order only. "Use X instead" has to conflict in both."""
-    relation = classifier.compare(proposal, later, both_ways=_is_other_half(later))
-    return relation.replaces >= TAKEN_BACK
+    orders = [(proposal, later)] + [(later, proposal)] * _is_other_half(later)
+    return all(classifier.compare(*order).replaces >= TAKEN_BACK for order in orders)
 
 
 def _parts(text: str, classifier: Classifier) -> list[str]:

@@ -18,13 +18,13 @@ from .words import Words
 BASE_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 WEIGHTS = Path(__file__).with_name("classifier.onnx")
 LONGEST_TEXT = 1000  # characters; more would not fit in the tokens that are read
-REVERSED = 0.3  # the weight of a pair read the other way round
 
 TYPES: tuple[MemoryType, ...] = ("decision", "preference", "fact", "warning")
 ACTIVITIES: tuple[Activity, ...] = get_args(Activity)
 RELATIONS = ("replaces", "repeats", "both")
 # Where each head is among the network's outputs.
-LASTS, EVERYWHERE, TYPE, RELATION, ACTIVITY = 0, 1, slice(2, 6), slice(6, 9), slice(9, None)
+LASTS, ALONE, EVERYWHERE = 0, 1, 2
+TYPE, RELATION, ACTIVITY = slice(3, 7), slice(7, 10), slice(10, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ class Reading:
     """Probabilities for one sentence, taken alone."""
 
     lasts: float
+    alone: float  # that it makes sense without its conversation
     type: MemoryType  # if it lasts
     everywhere: float
     activities: dict[Activity, float]  # what a rule is for, or a request asks for
@@ -62,18 +63,14 @@ class Classifier:
         chances = 1 / (1 + np.exp(-scores))
         return Reading(
             lasts=float(chances[LASTS]),
+            alone=float(chances[ALONE]),
             type=TYPES[scores[TYPE].argmax()],
             everywhere=float(chances[EVERYWHERE]),
             activities=dict(zip(ACTIVITIES, chances[ACTIVITY].tolist(), strict=True)),
         )
 
-    def compare(self, earlier: str, later: str, both_ways: bool = True) -> Relation:
-        earlier, later = earlier[:LONGEST_TEXT], later[:LONGEST_TEXT]
-        scores = self._scores(earlier, later)[RELATION]
-        if both_ways and RELATIONS[scores.argmax()] == "replaces":
-            # Statements that cannot both hold conflict in either order. Mere news does not.
-            scores += REVERSED * (self._scores(later, earlier)[RELATION] - scores)
-        odds = np.exp(scores)
+    def compare(self, earlier: str, later: str) -> Relation:
+        odds = np.exp(self._scores(earlier[:LONGEST_TEXT], later[:LONGEST_TEXT])[RELATION])
         return Relation(*(odds / odds.sum()).tolist())
 
     def _scores(self, text: str, later: str | None = None) -> Vector:

@@ -175,7 +175,7 @@ def test_what_the_user_asks_to_have_remembered_is(said, text, memory):
 
 
 def test_a_memory_is_short(said):
-    (memory,) = said("我们决定" + "把导出任务拆成很多个小批次再逐个写入对象存储" * 5)
+    (memory,) = said("记住，我们决定" + "把导出任务拆成很多个小批次再逐个写入对象存储" * 5)
     assert length(memory.text) <= 41
 
 
