@@ -13,8 +13,9 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 MOST_COMPARED = 12
 MOST_SENTENCES = 3  # of a passage
 # The least probability for each.
-REPLACES, REPEATS = 0.96, 0.8
+REPLACES, REPEATS = 0.95, 0.8
 SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
+BY_A_FIGURE = 0.85  # to replace a memory that differs in nothing else
 PLAIN_PAIR = 14  # words
 FULLER_BY = 2  # terms
 
@@ -89,7 +90,7 @@ def _replaces(earlier: Known, later: Known, whole: Relation, classifier: Classif
     """A pitfall is no change. Reasons can hide one, so the first sentences are compared too."""
     if later.type == "warning" and earlier.type != "warning":
         return 0.0
-    if whole.replaces > 0.5 and _differ_by_a_figure(earlier.text, later.text):
+    if whole.replaces >= BY_A_FIGURE and _differ_by_a_figure(earlier.text, later.text):
         return max(whole.replaces, REPLACES)  # there is no other subject that it could be about
     old, new = (list(sentences(one.text)) for one in (earlier, later))
     chance = _tempered(whole.replaces, earlier.text, later.text)

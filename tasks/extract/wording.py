@@ -16,7 +16,7 @@ from .judge import KEPT, SUGGESTED
 # Probabilities that a clause lasts, when it is read alone.
 PASSING, STANDING = 0.25, 0.8
 READS_ALONE = 0.5  # that it names nothing which only the conversation shows
-TAKEN_BACK = 0.8  # that a later sentence of the prompt replaces it
+TAKEN_BACK = 0.6  # that a later sentence of the prompt replaces it
 SECOND_THOUGHTS = 2  # how many sentences later a proposal can be taken back
 ASKED_FOR = 0.5  # the least confidence in what the user tells us to remember
 

@@ -58,10 +58,26 @@ def test_a_switch_that_could_mean_two_memories_retires_neither(current):
 
 
 def test_the_assistant_never_replaces_the_user(classifier):
-    known = [Known(1, "The API listens on port 8080", "fact", 1)]
-    change = Statement("The API now listens on port 9090", "fact")
+    known = [Known(1, "The API uses Postgres", "fact", 1)]
+    change = Statement("The API has switched to MySQL", "fact")
     assert reconcile(change, 2, known, classifier, from_user=False) == Verdict()
     assert reconcile(change, 2, known, classifier) == Verdict(replaces=(1,))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Never deploy on Fridays", "Never deploy on Sundays"],
+        ["We use MySQL", "We switched to pnpm"],
+    ],
+)
+def test_what_only_adds_leaves_the_earlier_memory(current, said):
+    assert current(*enumerate(said)) == set(said)
+
+
+def test_another_figure_in_the_same_words_is_a_change(current):
+    old, new = "The API listens on port 8080", "The API now listens on port 9090"
+    assert current((1, old), (2, new)) == {new}
 
 
 def test_a_change_is_seen_past_the_reasons(current):

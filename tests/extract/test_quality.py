@@ -1,5 +1,8 @@
 """Floors for the shipped weights, on model-written sets that they were not fitted on."""
 
+from itertools import permutations
+
+from benchmarks.memories.material import written_groups
 from benchmarks.memories.written import EXAMPLES, SETS, rows
 from claude_mem.tasks.change import reconcile
 from claude_mem.tasks.extract import extract
@@ -41,10 +44,8 @@ def test_changes_are_found_and_true_memories_stay(classifier):
             reconcile(Statement(new, "fact"), 2, [Known(1, old, "fact", 1)], classifier).replaces
         )
 
-    assert (
-        share(retires(old, new) for relation, old, new in PAIRS if relation == "replaces") >= 0.55
-    )
-    assert share(retires(old, new) for relation, old, new in PAIRS if relation == "both") <= 0.05
+    assert share(retires(old, new) for relation, old, new in PAIRS if relation == "replaces") >= 0.6
+    assert share(retires(old, new) for relation, old, new in PAIRS if relation == "both") <= 0.04
 
 
 def test_the_sets_are_not_among_the_examples():
@@ -53,6 +54,7 @@ def test_the_sets_are_not_among_the_examples():
         for file in EXAMPLES.glob("*.tsv")
         for row in rows(file)
     }
+    taught |= {pair for group in written_groups() for pair in permutations(group, 2)}
     assert taught.isdisjoint([(row[3],) for row in SENTENCES] + [tuple(row[1:]) for row in PAIRS])
 
 
