@@ -69,7 +69,7 @@ class Config(BaseModel):
     """The most items in one injection."""
     max_tokens: Annotated[int, Field(ge=100, le=2000)] = 600
     """The most tokens in one injection."""
-    brief_tokens: Annotated[int, Field(ge=100, le=2000)] = 560
+    brief_tokens: Annotated[int, Field(ge=100, le=2000)] = 540
     """The most tokens in the brief. If you set `max_items` or `max_tokens`, they bound the brief
     too."""
     relevance_floor: Weight = 0.25

@@ -91,9 +91,7 @@ class Fitting:
         by_label = [replace(case, grades=None) for case in cases if case.grades is not None]
         labelled = cases + by_label + self.hindsight[purpose]
         ranking = fit.fit_ranking(weighed(labelled, IN_RANKING), RANKING_PULL[purpose])
-        # A prompt that needs the past counts twice, against one that merely welcomes it.
-        needing = [case for case in cases if case.kind == "replay" and case.helps.any()]
-        cases = list(map(_with_near_answers, cases + needing + self.under_way[purpose]))
+        cases = list(map(_with_near_answers, cases + self.under_way[purpose]))
         return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))
 
     def report_replays(self) -> None:

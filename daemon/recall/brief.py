@@ -17,7 +17,7 @@ from .handoff import handoff_text
 from .periods import DAY
 
 CONSIDERED = 150
-LINE_TOKENS, CURE_TOKENS = 60, 90  # a pin or a handoff gets more
+LINE_TOKENS, CURE_TOKENS = 60, 70  # a pin or a handoff gets more
 # The shares of the budget that are kept for the last conversation, and for the one before it.
 HANDOFF_SHARES = (0.28, 0.22)
 HANDOFF_LABEL_TOKENS = 25  # with the indents of its lines
@@ -69,10 +69,10 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
     endings = [one for one in endings if abs(one.time - endings[0].time) < OF_ONE_STRETCH]
     kept = [int(tokens * share) for share in HANDOFF_SHARES[: len(endings)]]
     pitfalls = usable(cures.recurring(db, conversation.scopes, config.headless_counts))
-    for cure in islice((one for one in pitfalls if not one.pinned), CURES):
-        is_long = count_tokens(cure.text) > LINE_TOKENS
-        text = without_remark(cure.text) if is_long else cure.text
-        take(replace(cure, text=text), CURE_TOKENS, sum(kept[:1]))
+    terse = (_terse(one) for one in pitfalls if not one.pinned)
+    # Half a command is of no use. Such a cure comes with its failure.
+    for cure in islice((one for one in terse if count_tokens(one.text) <= CURE_TOKENS), CURES):
+        take(cure, CURE_TOKENS, sum(kept[:1]))
     for memory in (one for one in standing if not one.pinned):
         is_firm = memory.times_said > 1 or memory.confidence >= FIRM
         take(memory, LINE_TOKENS, sum(kept[:1] if is_firm else kept))
@@ -85,6 +85,11 @@ def brief_for(db: Connection, conversation: Conversation, config: Config) -> lis
             if text:
                 take(replace(ending, text=text), length)
     return chosen
+
+
+def _terse(cure: Memory) -> Memory:
+    is_long = count_tokens(cure.text) > LINE_TOKENS
+    return replace(cure, text=without_remark(cure.text)) if is_long else cure
 
 
 def _where_work_stopped(
