@@ -41,7 +41,7 @@ IN_RANKING = {
 }
 IN_TREES = {
     "coding": 6,
-    "another repository": 1.5,
+    "another repository": 3,
     "nothing": 2,
     "small talk": 3,
     "looking back": 2,
@@ -92,6 +92,9 @@ class Fitting:
         labelled = cases + by_label + self.hindsight[purpose]
         ranking = fit.fit_ranking(weighed(labelled, IN_RANKING), RANKING_PULL[purpose])
         cases = list(map(_with_near_answers, cases + self.under_way[purpose]))
+        if any_embedder:
+            asked = [case for case in self.questions[purpose] if case.items]
+            cases += map(fit.without_vectors, asked)
         return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))
 
     def report_replays(self) -> None:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import minimize
@@ -140,6 +141,19 @@ def later_in_a_conversation(cases: Iterable[Case], moments: Sequence[dict]) -> l
         for moment in [chance.choice(turning)]
         if case.items
     ]
+
+
+def without_vectors(case: Case) -> Case:
+    """As if no embedder had loaded: what only its meaning found is no candidate."""
+    found = case.columns["share matched"] > 0
+    columns = {name: values[found] for name, values in case.columns.items()}
+    columns |= dict.fromkeys(("cosine", "meaning", "other language"), np.zeros(found.sum()))
+    return replace(
+        case,
+        items=list(compress(case.items, found)),
+        columns=columns,
+        helps=case.helps[found],
+    )
 
 
 def fit_continuation(embed: Callable[[str], np.ndarray]) -> list[float]:

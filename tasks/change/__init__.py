@@ -13,9 +13,9 @@ LONGEST_CLAIM = 400  # a longer text says several things, and is only compared l
 MOST_COMPARED = 12
 MOST_SENTENCES = 3  # of a passage
 # The least probability for each.
-REPLACES, REPEATS = 0.95, 0.8
+REPLACES, REPEATS = 0.95, 0.75
 SURELY = 0.98  # to replace several memories at once, or one on the word of a suggestion
-BY_A_FIGURE = 0.85  # to replace a memory that differs in nothing else
+BY_A_VALUE = 0.7  # to replace a memory that differs in nothing else
 PLAIN_PAIR = 14  # words
 FULLER_BY = 2  # terms
 
@@ -90,8 +90,8 @@ def _replaces(earlier: Known, later: Known, whole: Relation, classifier: Classif
     """A pitfall is no change. Reasons can hide one, so the first sentences are compared too."""
     if later.type == "warning" and earlier.type != "warning":
         return 0.0
-    if whole.replaces >= BY_A_FIGURE and _differ_by_a_figure(earlier.text, later.text):
-        return max(whole.replaces, REPLACES)  # there is no other subject that it could be about
+    if whole.replaces >= BY_A_VALUE and _differ_by_a_value(earlier.text, later.text):
+        return max(whole.replaces, REPLACES)
     old, new = (list(sentences(one.text)) for one in (earlier, later))
     chance = _tempered(whole.replaces, earlier.text, later.text)
     if not (old and new) or len(old) == len(new) == 1:
@@ -115,19 +115,18 @@ def _is_claim(memory: Known) -> bool:
 
 def _may_be_one(one: str, other: str) -> bool:
     """A merge loses the later wording, so it takes a shared word, where the scripts allow one."""
-    if _have_other_figures(one, other):
+    first, second = (set(_FIGURE.findall(text)) for text in (one, other))
+    if first - second and second - first:
         return False
     return is_unspaced(one) != is_unspaced(other) or not set(terms(one)).isdisjoint(terms(other))
 
 
-def _have_other_figures(one: str, other: str) -> bool:
-    first, second = (set(_FIGURE.findall(text)) for text in (one, other))
-    return bool(first - second and second - first)
-
-
-def _differ_by_a_figure(one: str, other: str) -> bool:
-    words, other_words = (set(terms(_FIGURE.sub(" ", text))) for text in (one, other))
-    return words == other_words and _have_other_figures(one, other)
+def _differ_by_a_value(one: str, other: str) -> bool:
+    """In one term, and not at the start, where it would name another subject."""
+    first, second = terms(one), terms(other)
+    if len(first) != len(second) or first[:2] != second[:2]:
+        return False
+    return sum(a != b for a, b in zip(first, second, strict=True)) == 1
 
 
 def _are_of_one_series(one: str, other: str) -> bool:
