@@ -41,11 +41,12 @@ IN_RANKING = {
 }
 IN_TREES = {
     "coding": 6,
-    "another repository": 3,
+    "another repository": 1.5,
     "nothing": 2,
     "small talk": 3,
     "looking back": 2,
 }
+WITHOUT_COSINES = IN_TREES | {"another repository": 3}  # a stray word then misleads more
 NEAR_ANSWER = 0.2
 RANKING_PULL = {"prompt": 8.0, "search": 1000.0}
 
@@ -95,7 +96,8 @@ class Fitting:
         if any_embedder:
             asked = [case for case in self.questions[purpose] if case.items]
             cases += map(fit.without_vectors, asked)
-        return Scorer(ranking, fit.fit_trees(weighed(cases, IN_TREES), ranking, any_embedder))
+        shares = WITHOUT_COSINES if any_embedder else IN_TREES
+        return Scorer(ranking, fit.fit_trees(weighed(cases, shares), ranking, any_embedder))
 
     def report_replays(self) -> None:
         shown = ("Helped", "Helped: rule", "Wanted", "Quiet", "Characters for a prompt")
